@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { analyzeBatch } from "retick/node";
-import { count, print, printJson, table, warn } from "../dist/cli/output.js";
+import { count, print, printJson, table, warn } from "../dist/cli/reports/output.js";
 import type { Census } from "./batch/census.ts";
 
 const { values: flags } = parseArgs({ options: { brief: { type: "boolean" }, json: { type: "boolean" } } });

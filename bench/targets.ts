@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { duration } from "../dist/bench/chart.js";
-import { count, print, printJson, table } from "../dist/cli/output.js";
+import { count, print, printJson, table } from "../dist/cli/reports/output.js";
 import { CASES } from "./ecs/cases.ts";
 
 interface Target {

@@ -1,30 +1,37 @@
 export { diffRecordings, type Diff, type DiffOptions } from "./diagnose/diff-recordings.ts";
-export { NONE } from "./ecs/abi.ts";
-export { addComponent, entityExists, hasComponent, query, removeComponent, removeEntity } from "./ecs/bitecs-style.ts";
-export type { ArrayColumn, RefColumn } from "./ecs/columns.ts";
-export type { Ref } from "./ecs/entities.ts";
-export { t, type Field } from "./ecs/fields.ts";
-export type { Grid } from "./ecs/grid.ts";
-export type { Backend } from "./ecs/machine.ts";
-export { Not, Or } from "./ecs/query-terms.ts";
-export type { CustomState } from "./ecs/schema.ts";
+export { NONE } from "./ecs/memory/abi.ts";
+export {
+  addComponent,
+  entityExists,
+  hasComponent,
+  query,
+  removeComponent,
+  removeEntity,
+} from "./ecs/compat/bitecs-style.ts";
+export type { ArrayColumn, RefColumn } from "./ecs/memory/columns.ts";
+export type { Ref } from "./ecs/entities/entities.ts";
+export { t, type Field } from "./ecs/schema/fields.ts";
+export type { Grid } from "./ecs/spatial/grid.ts";
+export type { Backend } from "./ecs/memory/world-memory.ts";
+export { Not, Or } from "./ecs/query/query-terms.ts";
+export type { CustomState } from "./ecs/schema/schema.ts";
 export type { World } from "./ecs/world.ts";
 export { RetickError, type ErrorCode } from "./errors.ts";
-export { DivergenceError, type ReplayDivergence as Divergence } from "./replay/diverged.ts";
-export { history, inspect, type Inspection } from "./replay/inspect/inspect.ts";
-export { openPlayback, type Playback, type PlaybackOptions } from "./replay/playback.ts";
-export type { RecordOptions } from "./replay/record-options.ts";
-export { record, type Recorder } from "./replay/recorder.ts";
-export { readRecording, type Recording } from "./replay/recording.ts";
-export { clip, repair } from "./replay/rerecord.ts";
-export type { PeerMessage } from "./replay/rollback/message.ts";
-export type { PeerOptions } from "./replay/rollback/peer-options.ts";
-export { startPeer, type Peer } from "./replay/rollback/peer.ts";
-export type { PlayedCommand } from "./replay/rollback/presenter.ts";
-export { keepLog, logOf, type SessionLog } from "./replay/saves/log.ts";
-export { loadSave, save, saveAsJson } from "./replay/saves/save.ts";
-export type { Sink } from "./replay/sink.ts";
-export { verify, type Status, type Verification, type VerifyOptions } from "./replay/verify.ts";
+export { DivergenceError, type ReplayDivergence as Divergence } from "./replay/verify/diverged.ts";
+export { history, inspect, type Inspection } from "./inspect/inspect.ts";
+export { openPlayback, type Playback, type PlaybackOptions } from "./replay/play/playback.ts";
+export type { RecordOptions } from "./replay/record/record-options.ts";
+export { record, type Recorder } from "./replay/record/recorder.ts";
+export { readRecording, type Recording } from "./replay/format/recording.ts";
+export { clip, repair } from "./replay/record/rerecord.ts";
+export type { PeerMessage } from "./net/message.ts";
+export type { PeerOptions } from "./net/peer-options.ts";
+export { startPeer, type Peer } from "./net/peer.ts";
+export type { PlayedCommand } from "./net/presenter.ts";
+export { keepLog, logOf, type SessionLog } from "./saves/log.ts";
+export { loadSave, save, saveAsJson } from "./saves/save.ts";
+export type { Sink } from "./replay/record/sink.ts";
+export { verify, type Status, type Verification, type VerifyOptions } from "./replay/verify/verify.ts";
 export { botInputs } from "./sim/bot.ts";
 export { FixedStepClock } from "./sim/clock.ts";
 export { defineSchema, defineSimulation } from "./sim/define.ts";

@@ -2,7 +2,7 @@
 
 import { load, RetickError, type Definition, type Hands, type Recording, type Session, type Simulation } from "retick";
 import { arena } from "retick/arena";
-import type { Site } from "../src/serve/site.ts";
+import type { Site } from "../src/node/serve/site.ts";
 import { assetsOf } from "../src/sim/load.ts";
 import type { Area } from "./stage/camera.ts";
 

@@ -1,5 +1,5 @@
 import { Column } from "./column";
-import { clearRow, resetRow } from "./span";
+import { clearRow, resetRow } from "./extent";
 
 /**
  * What every generated component starts with. The generated class adds its columns, and `$index`, `$isOptional`,
@@ -9,15 +9,15 @@ import { clearRow, resetRow } from "./span";
 export class Component {
   readonly $present!: Column<u8>;
   private $changes: u32;
-  private readonly $spans: usize;
-  private readonly $spanCount: i32;
+  private readonly $extents: usize;
+  private readonly $extentCount: i32;
 
   /** For the engine: gives or takes an optional component. */
   $toggle(id: i32, present: bool): void {
     if (this.$present[id] == u8(present)) return;
     this.$present[id] = u8(present);
-    if (present) resetRow(this.$spans, this.$spanCount, id);
-    else clearRow(this.$spans, this.$spanCount, id);
+    if (present) resetRow(this.$extents, this.$extentCount, id);
+    else clearRow(this.$extents, this.$extentCount, id);
     // Threads may race here, but every outcome differs from the value before.
     this.$changes++;
   }

@@ -1,4 +1,3 @@
-/** In the order of FAILURE in src/ecs/abi.ts. */
 export const enum Failure {
   KindFull,
   TableFull,

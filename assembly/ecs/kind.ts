@@ -1,7 +1,7 @@
 import { Column } from "./column";
 import { fail, Failure } from "./failure";
 import { Header } from "./header";
-import { clearRows, resetRow } from "./span";
+import { clearRows, resetRow } from "./extent";
 
 /** The id that stands for no entity. */
 export const NONE: i32 = -1;
@@ -34,8 +34,8 @@ export class Kind {
   private bornTo: i32;
   private readonly dying!: Column<i32>;
   private dyingCount: i32;
-  private readonly spans: usize;
-  private readonly spanCount: i32;
+  private readonly extents: usize;
+  private readonly extentCount: i32;
 
   /** Whether `id` is a live entity of this kind. */
   @inline has(id: i32): bool {
@@ -69,7 +69,7 @@ export class Kind {
     // The counter skips zero when it wraps, since zero marks a dead slot.
     this.spawned = max<u32>(this.spawned + 1, 1);
     this.stamps[id] = this.spawned;
-    resetRow(this.spans, this.spanCount, id);
+    resetRow(this.extents, this.extentCount, id);
     // Nothing is freed within a system, so its spawns come in ascending order.
     if (this.bornTo == 0) this.bornFrom = id;
     this.bornTo = id + 1;
@@ -94,7 +94,7 @@ export class Kind {
   $settle(): void {
     const occupied = this.occupied;
     if (this.dyingCount != 0) {
-      clearRows(this.spans, this.spanCount, this.dying, this.dyingCount);
+      clearRows(this.extents, this.extentCount, this.dying, this.dyingCount);
       let freeWord = this.freeWord;
       for (let index = 0; index < this.dyingCount; index++) {
         const id = this.dying[index];

@@ -1,5 +1,5 @@
 import { fail, Failure } from "./failure";
-import { resetRow, Span } from "./span";
+import { resetRow, Extent } from "./extent";
 
 /** This tick's events or commands of one type. The generated class adds its columns and `emit`. */
 @unmanaged
@@ -7,15 +7,15 @@ export class Table {
   count: i32;
   readonly capacity: i32;
   readonly $index: i32;
-  readonly $spans: usize;
-  readonly $spanCount: i32;
+  readonly $extents: usize;
+  readonly $extentCount: i32;
   /** In a worker's table: the leading rows that are copies of the first thread's. */
   $lent: i32;
 
   /** Appends a row of defaults, and gives its index. */
   @inline add(): i32 {
     const row = this.$claim(1);
-    resetRow(this.$spans, this.$spanCount, row);
+    resetRow(this.$extents, this.$extentCount, row);
     return row;
   }
 
@@ -38,9 +38,9 @@ export class Table {
     const rows = other.count - from;
     if (rows == 0) return;
     const first = this.$claim(rows);
-    for (let index = 0; index < this.$spanCount; index++) {
-      const span = Span.at(this.$spans, index);
-      memory.copy(span.row(first), Span.at(other.$spans, index).row(from), <usize>rows * span.rowBytes);
+    for (let index = 0; index < this.$extentCount; index++) {
+      const extent = Extent.at(this.$extents, index);
+      memory.copy(extent.row(first), Extent.at(other.$extents, index).row(from), <usize>rows * extent.rowBytes);
     }
   }
 }

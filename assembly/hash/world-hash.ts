@@ -1,7 +1,7 @@
 import { Context } from "../ecs/context";
 import { fail, Failure } from "../ecs/failure";
 import { Kind } from "../ecs/kind";
-import { Span } from "../ecs/span";
+import { Extent } from "../ecs/extent";
 import { xxh3, xxh3Begin, xxh3Blocks, xxh3End } from "./xxh3";
 
 /** A long column is searched for NaN and hashed in pieces of this size, so that it is fetched only once. */
@@ -30,20 +30,20 @@ function findNan(data: usize, bytes: usize, floatBytes: i32): i32 {
 }
 
 /** A NaN is refused because its bits differ between engines. */
-function digest(state: usize, span: Span, rows: i32, failure: Failure, subject: i32): u64 {
-  const bytes = <usize>rows * span.rowBytes;
+function digest(state: usize, extent: Extent, rows: i32, failure: Failure, subject: i32): u64 {
+  const bytes = <usize>rows * extent.rowBytes;
   const isLong = bytes > PIECE_BYTES;
   if (isLong) xxh3Begin(state);
   let at: usize = 0;
   while (true) {
     const piece = min(bytes - at, PIECE_BYTES);
-    const nan = findNan(span.data + at, piece, span.floatBytes);
+    const nan = findNan(extent.data + at, piece, extent.floatBytes);
     if (nan >= 0) fail(failure, subject, <i32>at + nan);
     if (at + piece == bytes) break;
-    xxh3Blocks(state, span.data + at, piece);
+    xxh3Blocks(state, extent.data + at, piece);
     at += piece;
   }
-  return isLong ? xxh3End(state, span.data + at, bytes - at, bytes) : xxh3(state, span.data, bytes);
+  return isLong ? xxh3End(state, extent.data + at, bytes - at, bytes) : xxh3(state, extent.data, bytes);
 }
 
 /** Hashes the digests of all columns. The host has put those of `customCount` custom states after the others. */
@@ -51,10 +51,10 @@ export function hashState(context: Context, customCount: i32): void {
   const header = context.$header;
   const state = context.temp<u8>(0).address(0);
   for (let index = 0; index < header.hashedCount; index++) {
-    const span = Span.at(header.hashed, index);
-    const kind = changetype<Kind>(span.kind);
-    const rows = span.kind ? kind.end - kind.begin : 1;
-    header.digests[index] = digest(state, span, rows, Failure.NanInState, index);
+    const extent = Extent.at(header.hashed, index);
+    const kind = changetype<Kind>(extent.kind);
+    const rows = extent.kind ? kind.end - kind.begin : 1;
+    header.digests[index] = digest(state, extent, rows, Failure.NanInState, index);
   }
   header.stateHash = xxh3(state, header.digests.address(0), (<usize>(header.hashedCount + customCount)) << 3);
 }
@@ -69,9 +69,9 @@ export function hashCommands(context: Context): void {
     const table = context.$table(index);
     if (table.count == 0) continue;
     words[count++] = <u64>(index - context.$eventCount) | ((<u64>table.count) << 32);
-    for (let column = 0; column < table.$spanCount; column++) {
-      const span = Span.at(table.$spans, column);
-      words[count++] = digest(state, span, table.count, Failure.NanInCommand, (index << 16) | column);
+    for (let column = 0; column < table.$extentCount; column++) {
+      const extent = Extent.at(table.$extents, column);
+      words[count++] = digest(state, extent, table.count, Failure.NanInCommand, (index << 16) | column);
     }
   }
   if (count == 2) return;

@@ -1,10 +1,10 @@
-import { record } from "../replay/recorder.ts";
-import { openPlayback } from "../replay/playback.ts";
-import { verify, type Status } from "../replay/verify.ts";
+import { record } from "../replay/record/recorder.ts";
+import { openPlayback } from "../replay/play/playback.ts";
+import { verify, type Status } from "../replay/verify/verify.ts";
 import { runUntil, type Driver } from "../sim/driver.ts";
 import type { Simulation } from "../sim/simulation.ts";
 import type { StartOptions } from "../sim/start-options.ts";
-import type { Backend } from "../ecs/machine.ts";
+import type { Backend } from "../ecs/memory/world-memory.ts";
 
 export interface DemoOptions {
   readonly start: StartOptions;

@@ -1,12 +1,12 @@
 // The sizes of recordings, and the cost of making, verifying and seeking in them.
 
 import { createRng } from "../math/index.ts";
-import { openPlayback, type Playback } from "../replay/playback.ts";
-import type { RecordOptions } from "../replay/record-options.ts";
-import { record } from "../replay/recorder.ts";
-import { readRecording } from "../replay/recording.ts";
-import { Replay } from "../replay/replay.ts";
-import { verify } from "../replay/verify.ts";
+import { openPlayback, type Playback } from "../replay/play/playback.ts";
+import type { RecordOptions } from "../replay/record/record-options.ts";
+import { record } from "../replay/record/recorder.ts";
+import { readRecording } from "../replay/format/recording.ts";
+import { Replay } from "../replay/play/replay.ts";
+import { verify } from "../replay/verify/verify.ts";
 import { botInputs } from "../sim/bot.ts";
 import { runUntil, type Driver } from "../sim/driver.ts";
 import type { Simulation } from "../sim/simulation.ts";

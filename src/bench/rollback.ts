@@ -1,6 +1,6 @@
 import { frameOf } from "../diagnose/turn-differences.ts";
 import { RetickError } from "../errors.ts";
-import { Timeline } from "../replay/rollback/timeline.ts";
+import { Timeline } from "../net/timeline.ts";
 import { botInputs } from "../sim/bot.ts";
 import { runUntil } from "../sim/driver.ts";
 import type { Session } from "../sim/session.ts";
@@ -15,7 +15,7 @@ const FROM_TICK = 120;
 /** Lets the bot play on to a tick, and gives its turns. */
 function botTimeline(session: Session, lastTick: number): Timeline {
   const timeline = new Timeline(session);
-  const { bytes } = session.store.input;
+  const { bytes } = session.simulation.input;
   while (session.ticks < lastTick && !session.done) {
     const inputs = botInputs(session);
     const { submitted } = session;

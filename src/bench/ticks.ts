@@ -1,4 +1,4 @@
-import type { Backend } from "../ecs/machine.ts";
+import type { Backend } from "../ecs/memory/world-memory.ts";
 import { RetickError } from "../errors.ts";
 import { botInputs } from "../sim/bot.ts";
 import { runUntil, type Driver } from "../sim/driver.ts";
@@ -107,9 +107,9 @@ export function benchTicks(simulation: Simulation, options: TickBenchOptions): T
     const cost = (run: () => unknown): number => timeAlone({ run }, budgetMs / 16).medianMs;
     return {
       name,
-      threads: last.store.machine.pool?.threads ?? 1,
+      threads: last.state.footprint.threads,
       entities,
-      memoryBytes: last.store.machine.buffer.byteLength,
+      memoryBytes: last.state.footprint.bytes,
       snapshotBytes: origin.state.bytes.length,
       backends: Object.fromEntries(backends.map((backend, index) => [backend, costs[index]])),
       hashesAgree: costs.every(

@@ -1,6 +1,6 @@
 import { constants } from "node:os";
-import { count } from "./output.ts";
-import { Progress } from "./progress.ts";
+import { count } from "./reports/output.ts";
+import { Progress } from "./reports/progress.ts";
 
 /** The first Ctrl-C or SIGTERM aborts the signal, with a shell's exit status as its reason. The second kills. */
 export function interruption(): AbortSignal {

@@ -22,7 +22,7 @@ import { declareRun } from "./commands/run.ts";
 import { declareVerify } from "./commands/verify.ts";
 import { declareWorker } from "./commands/worker.ts";
 import { declareView } from "./commands/view.ts";
-import { EXIT, plain, printJson, warn } from "./output.ts";
+import { EXIT, plain, printJson, warn } from "./reports/output.ts";
 
 const program = new Command("retick")
   .description("Run, record, replay and verify deterministic simulations.")

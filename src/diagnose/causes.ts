@@ -1,9 +1,9 @@
 // Sentences on why two runs were bound to differ.
 
-import { jsonDifferences } from "../replay/claims.ts";
+import { jsonDifferences } from "../replay/verify/claims.ts";
 import type { Header } from "../replay/format/header.ts";
-import type { Identity } from "../replay/identity.ts";
-import { throughJson, toJson } from "../replay/json.ts";
+import type { Identity } from "../replay/format/identity.ts";
+import { throughJson, toJson } from "../replay/format/json.ts";
 import type { Simulation } from "../sim/simulation.ts";
 
 const NAMED_SETTINGS = 8;

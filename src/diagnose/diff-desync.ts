@@ -1,12 +1,12 @@
 // Reads desync reports: which machine went wrong, and in which fields.
 
 import { hexToBytes } from "@noble/hashes/utils.js";
-import type { Struct } from "../ecs/struct.ts";
+import type { Struct } from "../ecs/schema/struct.ts";
 import { RetickError } from "../errors.ts";
-import { diffStates, type Divergence } from "../replay/divergence.ts";
-import { identityOf, type EngineOptions } from "../replay/identity.ts";
-import type { DesyncReport, TriedAction } from "../replay/rollback/desync-report.ts";
-import { loadSave } from "../replay/saves/save.ts";
+import { diffStates, type Divergence } from "../replay/verify/divergence.ts";
+import { identityOf, type EngineOptions } from "../replay/format/identity.ts";
+import type { DesyncReport, TriedAction } from "../net/desync-report.ts";
+import { loadSave } from "../saves/save.ts";
 import type { Session } from "../sim/session.ts";
 import type { Simulation } from "../sim/simulation.ts";
 import { identityCauses, originCauses } from "./causes.ts";
@@ -85,7 +85,7 @@ function blame({ steps }: Rerun, { fields: [first], tick, lastGoodTick }: Diverg
 }
 
 function stateDivergence(report: DesyncReport, expected: Session, actual: Session): Divergence {
-  const differences = diffStates(expected.store.copy(), actual.store.copy());
+  const differences = diffStates(expected.state.copy(), actual.state.copy());
   const isCommand = report.hashes.every(({ stateHash }) => stateHash === expected.stateHash);
   return {
     tick: report.tick,
@@ -125,7 +125,9 @@ function explain(
   }
   const state = other ? stateDivergence(a, own, other) : stateDivergence(a, here.session, own);
   const outcomes = turnDivergence(a.tick, [], actionDifferences(here.actions, inWindow(a)));
-  const turn = b ? turnsBetween(a, b, own.store.input) : outcomes && { ...outcomes, lastGoodTick: a.lastAgreedTick };
+  const turn = b
+    ? turnsBetween(a, b, own.simulation.input)
+    : outcomes && { ...outcomes, lastGoodTick: a.lastAgreedTick };
   if (turn && b)
     return { divergence: turn, effect: state, cause: `The peers' ${turn.channel}s differ at tick ${turn.tick}.` };
   const build = own.simulation.build;

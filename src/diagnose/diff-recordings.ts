@@ -1,10 +1,10 @@
 import { checkOptions, RetickError } from "../errors.ts";
-import { jsonDifferences } from "../replay/claims.ts";
-import type { ReplayDivergence } from "../replay/diverged.ts";
-import type { Divergence } from "../replay/divergence.ts";
-import { rulesFor, type EngineOptions } from "../replay/identity.ts";
-import { readRecording, type ReadOptions, type Recording, type RecordingSource } from "../replay/recording.ts";
-import { Replay } from "../replay/replay.ts";
+import { jsonDifferences } from "../replay/verify/claims.ts";
+import type { ReplayDivergence } from "../replay/verify/diverged.ts";
+import type { Divergence } from "../replay/verify/divergence.ts";
+import { rulesFor, type EngineOptions } from "../replay/format/identity.ts";
+import { readRecording, type ReadOptions, type Recording, type RecordingSource } from "../replay/format/recording.ts";
+import { Replay } from "../replay/play/replay.ts";
 import type { SimulationShape } from "../sim/definition.ts";
 import { requireSimulation, Simulation } from "../sim/simulation.ts";
 import { buildCause, identityCauses, originCauses } from "./causes.ts";

@@ -1,5 +1,5 @@
-import type { Divergence } from "../replay/divergence.ts";
-import { identityOf } from "../replay/identity.ts";
+import type { Divergence } from "../replay/verify/divergence.ts";
+import { identityOf } from "../replay/format/identity.ts";
 import { botInputs } from "../sim/bot.ts";
 import type { Driver } from "../sim/driver.ts";
 import type { Session } from "../sim/session.ts";
@@ -25,11 +25,6 @@ export interface ParityReport extends Diff {
   readonly stateHash: string | null;
 }
 
-function kernelsRun({ pipeline, store }: Session): string[] {
-  const names = pipeline.stages.flatMap(({ ranKernel, system }) => (ranKernel ? (system.kernel ?? []) : []));
-  return [...new Set(names), ...(store.machine.ranGridKernel ? ["grid"] : [])];
-}
-
 /** The driver watches the first session, and both get what it gives. */
 function runBoth(expected: Session, actual: Session, lastTick: number, driver: Driver = botInputs): ParityReport {
   const pair = new SideBySide(expected, actual);
@@ -47,7 +42,7 @@ function runBoth(expected: Session, actual: Session, lastTick: number, driver: D
     status: divergence ? "diverged" : "ok",
     ticks,
     compared: ticks,
-    kernels: kernelsRun(actual),
+    kernels: actual.pipeline.kernelsRun(),
     stateHash: unlessNan(() => expected.stateHash) ?? null,
     divergence,
     ...(pair.unshared.length > 0 && { notes: [`Not compared, as one build lacks them: ${pair.unshared.join("; ")}.`] }),

@@ -1,8 +1,8 @@
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { messageOf, RetickError, show } from "../errors.ts";
 import { ensure } from "../replay/format/tables.ts";
-import { isObject, parseJson, type JsonObject } from "../replay/json.ts";
-import { REPORT_KIND, REPORT_VERSION, type DesyncReport } from "../replay/rollback/desync-report.ts";
+import { isObject, parseJson, type JsonObject } from "../replay/format/json.ts";
+import { REPORT_KIND, REPORT_VERSION, type DesyncReport } from "../net/desync-report.ts";
 
 const isCount = (value: unknown): value is number => typeof value === "number" && value >>> 0 === value;
 const areTexts = (...values: unknown[]): boolean => values.every((value) => typeof value === "string");

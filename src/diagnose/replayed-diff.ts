@@ -1,7 +1,7 @@
-import type { Span } from "../replay/chunk-index.ts";
-import type { DivergenceError } from "../replay/diverged.ts";
-import type { Divergence } from "../replay/divergence.ts";
-import type { Replay } from "../replay/replay.ts";
+import type { Span } from "../replay/format/chunk-index.ts";
+import type { DivergenceError } from "../replay/verify/diverged.ts";
+import type { Divergence } from "../replay/verify/divergence.ts";
+import type { Replay } from "../replay/play/replay.ts";
 import { SideBySide } from "./side-by-side.ts";
 import type { StateComparison } from "./stored-diff.ts";
 

@@ -1,8 +1,8 @@
 // Two builds of a simulation need not declare the same fields.
 
-import { describeColumn, type State } from "../ecs/snapshot.ts";
-import { readColumns } from "../ecs/state-reader.ts";
-import { diffStates, type Differences } from "../replay/divergence.ts";
+import { describeColumn, type State } from "../ecs/state/snapshot.ts";
+import { readColumns } from "../ecs/state/state-reader.ts";
+import { diffStates, type Differences } from "../replay/verify/divergence.ts";
 
 function only(state: State, names: readonly string[]): State {
   const byName = new Map(readColumns(state).map((column) => [describeColumn(column.info), column]));

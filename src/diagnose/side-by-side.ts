@@ -1,5 +1,4 @@
-import { emittedTheSame } from "../ecs/emitted.ts";
-import type { Divergence } from "../replay/divergence.ts";
+import type { Divergence } from "../replay/verify/divergence.ts";
 import type { Session, Snapshot } from "../sim/session.ts";
 import { diffShared, unsharedColumns } from "./shared-columns.ts";
 import { firstDifference, observe, stepsOf, unlessNan, type Tick } from "./steps.ts";
@@ -46,13 +45,13 @@ export class SideBySide {
     return (
       hashes.every((hash) => hash === stateHash) &&
       expected.commandHash === actual.commandHash &&
-      emittedTheSame(expected.store.machine, actual.store.machine)
+      expected.state.emittedTheSameAs(actual.state)
     );
   }
 
   #describe(lastGoodTick: number | null): Divergence {
     const [expected, actual] = this.#sessions;
-    const channel = diffShared(expected.store.copy(), actual.store.copy()).fieldCount > 0 ? "state" : "command";
+    const channel = diffShared(expected.state.copy(), actual.state.copy()).fieldCount > 0 ? "state" : "command";
     return { tick: expected.ticks, lastGoodTick, channel, ...diffShared(observe(expected), observe(actual)) };
   }
 }

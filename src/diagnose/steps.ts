@@ -1,11 +1,10 @@
 // One tick, seen system by system.
 
-import { withEmitted } from "../ecs/emitted.ts";
-import type { State } from "../ecs/snapshot.ts";
-import { differingValues } from "../ecs/state-diff.ts";
-import { readColumns } from "../ecs/state-reader.ts";
+import type { State } from "../ecs/state/snapshot.ts";
+import { differingValues } from "../ecs/state/state-diff.ts";
+import { readColumns } from "../ecs/state/state-reader.ts";
 import { RetickError } from "../errors.ts";
-import type { Differences } from "../replay/divergence.ts";
+import type { Differences } from "../replay/verify/divergence.ts";
 import type { DiagnosticOptions } from "../sim/diagnostics.ts";
 import type { Session, Snapshot } from "../sim/session.ts";
 import { diffShared } from "./shared-columns.ts";
@@ -20,8 +19,7 @@ export interface Step {
 }
 
 export function observe(session: Session): State {
-  const { store } = session;
-  return withEmitted(store.copy(), store.machine);
+  return session.state.copyWithEmitted();
 }
 
 /** A NaN that only one side made is a difference like any other. */

@@ -1,12 +1,12 @@
 // What two recordings show by themselves, with no simulation run.
 
-import { Struct } from "../ecs/struct.ts";
-import type { Checkpoint } from "../replay/checkpoint.ts";
-import type { Span } from "../replay/chunk-index.ts";
-import type { ReplayDivergence } from "../replay/diverged.ts";
-import type { Divergence } from "../replay/divergence.ts";
-import { toJson } from "../replay/json.ts";
-import type { Recording } from "../replay/recording.ts";
+import { Struct } from "../ecs/schema/struct.ts";
+import type { Checkpoint } from "../replay/record/checkpoint.ts";
+import type { Span } from "../replay/format/chunk-index.ts";
+import type { ReplayDivergence } from "../replay/verify/diverged.ts";
+import type { Divergence } from "../replay/verify/divergence.ts";
+import { toJson } from "../replay/format/json.ts";
+import type { Recording } from "../replay/format/recording.ts";
 import type { EncodedAction } from "../sim/actions.ts";
 import type { Simulation } from "../sim/simulation.ts";
 import { diffShared } from "./shared-columns.ts";

@@ -1,9 +1,9 @@
 // Differences in what the players did, which come before any in the state.
 
-import type { Struct } from "../ecs/struct.ts";
-import { jsonDifferences } from "../replay/claims.ts";
-import type { Divergence, FieldDifference } from "../replay/divergence.ts";
-import { throughJson } from "../replay/json.ts";
+import type { Struct } from "../ecs/schema/struct.ts";
+import { jsonDifferences } from "../replay/verify/claims.ts";
+import type { Divergence, FieldDifference } from "../replay/verify/divergence.ts";
+import { throughJson } from "../replay/format/json.ts";
 import type { EncodedAction } from "../sim/actions.ts";
 import type { Session } from "../sim/session.ts";
 
@@ -13,8 +13,7 @@ export interface Turns {
   readonly actions: readonly EncodedAction[];
 }
 
-export const frameOf = ({ store: { machine, input }, players }: Session): Uint8Array =>
-  machine.bytes.slice(machine.layout.inputs, machine.layout.inputs + input.bytes * players);
+export const frameOf = (session: Session): Uint8Array => session.frame.slice();
 
 /** Compares the players that both frames have. */
 export function inputDifferences(input: Struct, expected: Uint8Array, actual: Uint8Array): FieldDifference[] {

@@ -1,24 +1,24 @@
 import { RetickError, show, unknownName } from "../errors.ts";
 import { attachStream, STREAM_WORDS } from "../math/rng/index.ts";
-import { HEADER, KIND } from "./abi.ts";
-import { BitecsView } from "./bitecs-view.ts";
-import { kindOf, withMembers } from "./columns.ts";
-import type { Entities, Ref } from "./entities.ts";
-import { BoundGrid } from "./grid.ts";
-import type { KindPlan } from "./layout.ts";
-import type { Machine } from "./machine.ts";
-import type { Queries } from "./queries.ts";
-import type { QueryTerm } from "./query-terms.ts";
-import { bindInput, bindResource } from "./records.ts";
-import { mapValues, type Schema, type Shape } from "./schema.ts";
-import type { Sizing } from "./settings.ts";
-import type { Struct } from "./struct.ts";
-import { BoundTable } from "./table.ts";
+import { HEADER, KIND } from "./memory/abi.ts";
+import { BitecsView } from "./compat/bitecs-view.ts";
+import { kindOf, withMembers } from "./memory/columns.ts";
+import type { Entities, Ref } from "./entities/entities.ts";
+import { BoundGrid } from "./spatial/grid.ts";
+import type { KindPlan } from "./memory/layout.ts";
+import type { WorldMemory } from "./memory/world-memory.ts";
+import type { Queries } from "./query/queries.ts";
+import type { QueryTerm } from "./query/query-terms.ts";
+import { bindInput, bindResource } from "./memory/records.ts";
+import { mapValues, type Schema, type Shape } from "./schema/schema.ts";
+import type { Sizing } from "./schema/settings.ts";
+import type { Struct } from "./schema/struct.ts";
+import { BoundTable } from "./events/table.ts";
 import type { KindRange, World } from "./world.ts";
 
 export interface WorldParts extends Sizing {
   readonly schema: Schema;
-  readonly machine: Machine;
+  readonly memory: WorldMemory;
   readonly entities: Entities;
   readonly queries: Queries;
   readonly input: Struct;
@@ -27,37 +27,37 @@ export interface WorldParts extends Sizing {
 }
 
 class BoundWorld {
-  readonly #machine: Machine;
+  readonly #memory: WorldMemory;
   readonly #entities: Entities;
   #view: BitecsView | undefined;
 
-  constructor({ machine, entities }: WorldParts) {
-    this.#machine = machine;
+  constructor({ memory, entities }: WorldParts) {
+    this.#memory = memory;
     this.#entities = entities;
   }
 
   get tick(): number {
-    return this.#machine.tick;
+    return this.#memory.tick;
   }
 
   get dt(): number {
-    return this.#machine.view.getFloat32((this.#machine.header + HEADER.dt) * 4, true);
+    return this.#memory.view.getFloat32((this.#memory.header + HEADER.dt) * 4, true);
   }
 
   set dt(seconds: number) {
-    this.#machine.requireOpen("change dt");
+    this.#memory.requireOpen("change dt");
     if (!(seconds >= 0 && Math.fround(seconds) < Infinity)) {
       throw new RetickError("usage", `dt must be a finite number of seconds, 0 or more, not ${show(seconds)}.`);
     }
-    this.#machine.view.setFloat32((this.#machine.header + HEADER.dt) * 4, seconds, true);
+    this.#memory.view.setFloat32((this.#memory.header + HEADER.dt) * 4, seconds, true);
   }
 
   get time(): number {
-    return this.#machine.view.getFloat64((this.#machine.header + HEADER.time) * 4, true);
+    return this.#memory.view.getFloat64((this.#memory.header + HEADER.time) * 4, true);
   }
 
   get ecs(): object {
-    this.#view ??= new BitecsView(this.#machine, this.#entities);
+    this.#view ??= new BitecsView(this.#memory, this.#entities);
     this.#view.update();
     return this.#view.world;
   }
@@ -103,10 +103,10 @@ function undeclaredStreams(schema: Schema): object {
   return prototype;
 }
 
-function bindStreams({ schema, machine }: WorldParts): object {
+function bindStreams({ schema, memory }: WorldParts): object {
   const streams = mapValues(schema.streams, (algorithm, name) => {
-    const words = new Uint32Array(machine.buffer, machine.layout.streams[name], STREAM_WORDS);
-    return attachStream(words, algorithm, machine.gate);
+    const words = new Uint32Array(memory.buffer, memory.layout.streams[name], STREAM_WORDS);
+    return attachStream(words, algorithm, memory.gate);
   });
   return group(streams, undeclaredStreams(schema));
 }
@@ -129,13 +129,13 @@ function bindFunctions({ entities, queries }: WorldParts): object {
   };
 }
 
-/** Builds the object that systems work on, out of views of the machine's memory. */
+/** Builds the object that systems work on, out of views of a world's memory. */
 export function bindWorld(parts: WorldParts): World<Shape> {
-  const { schema, machine, entities, input, settings, players } = parts;
-  const { layout, view, buffer } = machine;
+  const { schema, memory, entities, input, settings, players } = parts;
+  const { layout, view, buffer } = memory;
   const tables = (role: "event" | "command"): object => {
     const plans = layout.tables.filter((plan) => plan.role === role);
-    return group(Object.fromEntries(plans.map((plan) => [plan.name, new BoundTable(plan, machine, entities)])));
+    return group(Object.fromEntries(plans.map((plan) => [plan.name, new BoundTable(plan, memory, entities)])));
   };
   const components = Object.fromEntries(entities.components.map(({ name, columns }) => [name, columns]));
   const members = {
@@ -148,10 +148,10 @@ export function bindWorld(parts: WorldParts): World<Shape> {
     rng: bindStreams(parts),
     events: tables("event"),
     commands: tables("command"),
-    grids: group(mapValues(layout.grids, (plan, name) => new BoundGrid(name, plan, machine, entities))),
+    grids: group(mapValues(layout.grids, (plan, name) => new BoundGrid(name, plan, memory, entities))),
     scratch: bindResource(schema.scratch, layout.scratch, view, entities),
     state: parts.custom,
-    kinds: group(Object.fromEntries(layout.kinds.map((kind) => [kind.name, new BoundKind(kind, machine.words)]))),
+    kinds: group(Object.fromEntries(layout.kinds.map((kind) => [kind.name, new BoundKind(kind, memory.words)]))),
     components: group(components),
     stamps: entities.stamps,
     ...bindFunctions(parts),

@@ -1,12 +1,12 @@
 import type { World as BitecsWorld } from "bitecs";
 import type { Rng, RngAlgorithm } from "../math/rng/index.ts";
-import type { Ref } from "./entities.ts";
-import type { ColumnsOf, Fields, RecordOf, ValuesOf } from "./fields.ts";
-import type { Grid } from "./grid.ts";
-import type { QueryTerm } from "./query-terms.ts";
-import type { Shape } from "./schema.ts";
-import type { SettingsOf } from "./settings.ts";
-import type { Table } from "./table.ts";
+import type { Ref } from "./entities/entities.ts";
+import type { ColumnsOf, Fields, RecordOf, ValuesOf } from "./schema/fields.ts";
+import type { Grid } from "./spatial/grid.ts";
+import type { QueryTerm } from "./query/query-terms.ts";
+import type { Shape } from "./schema/schema.ts";
+import type { SettingsOf } from "./schema/settings.ts";
+import type { Table } from "./events/table.ts";
 
 declare const FIELDS: unique symbol;
 

@@ -49,7 +49,7 @@ export async function checkSimulation(simulation: Simulation, options: CheckOpti
   if (!Number.isInteger(ticks) || ticks < 1) {
     throw new RetickError("usage", `A check needs a whole number of ticks, 1 or more, not ${show(ticks)}.`);
   }
-  const { scanCode } = await import("./code-scan/scan-code.ts");
+  const { scanCode } = await import("../compiler/code-scan/scan-code.ts");
   // First, while the simulation's variables hold no part of a running world.
   const code = scanCode(simulation.definition);
   const run = checkRun(simulation, start, { ticks, driver: inputs, render });

@@ -1,7 +1,7 @@
-import { NONE } from "../ecs/abi.ts";
-import type { Fields } from "../ecs/fields.ts";
-import type { Shape } from "../ecs/schema.ts";
-import { Struct } from "../ecs/struct.ts";
+import { NONE } from "../ecs/memory/abi.ts";
+import type { Fields } from "../ecs/schema/fields.ts";
+import type { Shape } from "../ecs/schema/schema.ts";
+import { Struct } from "../ecs/schema/struct.ts";
 import type { World } from "../ecs/world.ts";
 import { RetickError, show, unknownName } from "../errors.ts";
 import type { Action, ActionSpec, Definition } from "./definition.ts";

@@ -6,7 +6,7 @@ export function botInput<S extends SimulationShape>(session: Session<S>, player:
   const { bot } = session.simulation.definition.behaviour;
   const seed = typeof session.seed === "number" ? session.seed >>> 0 : Number(BigInt.asUintN(32, session.seed));
   const act = (action: object): void => session.submit({ ...action, player } as Action<S["actions"]>);
-  return bot?.(session.store.world, { player, seed, act }) as Input<S> | undefined;
+  return bot?.(session.world as never, { player, seed, act }) as Input<S> | undefined;
 }
 
 /** Asks the simulation's bot for each player's next input, and submits its actions. With no bot, all are neutral. */

@@ -1,5 +1,5 @@
-import { ALLOWED, checkFields, checkNames, refuse } from "../ecs/check-fields.ts";
-import type { Schema, SchemaSpec, Shape } from "../ecs/schema.ts";
+import { ALLOWED, checkFields, checkNames, refuse } from "../ecs/schema/check-fields.ts";
+import type { Schema, SchemaSpec, Shape } from "../ecs/schema/schema.ts";
 import { RetickError, show, unknownName } from "../errors.ts";
 import type { AnyBehaviour, CheckedSystem, Definition, System, SystemSpec } from "./definition.ts";
 

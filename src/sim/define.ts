@@ -1,7 +1,7 @@
-import { checkSchema } from "../ecs/check-schema.ts";
-import type { Fields } from "../ecs/fields.ts";
-import type { Groups, SchemaSpec, Shape, StreamsSpec } from "../ecs/schema.ts";
-import type { SettingsSpec } from "../ecs/settings.ts";
+import { checkSchema } from "../ecs/schema/check-schema.ts";
+import type { Fields } from "../ecs/schema/fields.ts";
+import type { Groups, SchemaSpec, Shape, StreamsSpec } from "../ecs/schema/schema.ts";
+import type { SettingsSpec } from "../ecs/schema/settings.ts";
 import { WORLD_MEMBERS } from "../ecs/world.ts";
 import { BEHAVIOUR_MEMBERS, checkBehaviour, checkMembers, SCHEMA_MEMBERS } from "./check-definition.ts";
 import type { AnyBehaviour, Behaviour, Definition, WorldSchema } from "./definition.ts";

@@ -1,5 +1,5 @@
-import type { Fields, ValuesOf } from "../ecs/fields.ts";
-import type { Schema, Shape } from "../ecs/schema.ts";
+import type { Fields, ValuesOf } from "../ecs/schema/fields.ts";
+import type { Schema, Shape } from "../ecs/schema/schema.ts";
 import type { FieldsOf, World } from "../ecs/world.ts";
 
 /** A shape, with the types that a simulation's behaviour adds to it. */

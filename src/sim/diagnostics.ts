@@ -1,6 +1,6 @@
-import type { State } from "../ecs/snapshot.ts";
-import { changesBetween } from "../ecs/state-diff.ts";
-import type { Store } from "../ecs/store.ts";
+import type { State } from "../ecs/state/snapshot.ts";
+import { changesBetween } from "../ecs/state/state-diff.ts";
+import type { LiveState } from "../ecs/live-state.ts";
 import type { Probe } from "./pipeline.ts";
 import type { RngTrace } from "./rng-marks.ts";
 import type { BoundTickResult } from "./tick-result.ts";
@@ -25,18 +25,18 @@ export function wantsDiagnostics(options: DiagnosticOptions): boolean {
 
 /** Watches one tick. */
 export class Diagnostics {
-  readonly #store: Store;
+  readonly #live: LiveState;
   readonly #options: DiagnosticOptions;
   readonly #trace: RngTrace | undefined;
   readonly #before: State | undefined;
   readonly #profile: Record<string, number> = {};
   #stepStarted: number;
 
-  constructor(store: Store, options: DiagnosticOptions, trace: RngTrace | undefined) {
-    this.#store = store;
+  constructor(live: LiveState, options: DiagnosticOptions, trace: RngTrace | undefined) {
+    this.#live = live;
     this.#options = options;
     this.#trace = trace;
-    this.#before = options.changes ? store.copy() : undefined;
+    this.#before = options.changes ? live.copy() : undefined;
     this.#stepStarted = options.profile ? performance.now() : 0;
   }
 
@@ -52,7 +52,7 @@ export class Diagnostics {
     const { stateHash, rngMarks, profile } = this.#options;
     if (profile) result.profile = this.#profile;
     if (rngMarks) result.rngMarks = this.#trace?.marks();
-    if (this.#before) result.changes = changesBetween(this.#before, this.#store.copy());
-    if (stateHash) result.stateHash = this.#store.hash();
+    if (this.#before) result.changes = changesBetween(this.#before, this.#live.copy());
+    if (stateHash) result.stateHash = this.#live.hash();
   }
 }

@@ -1,7 +1,7 @@
 import { botInputs } from "./bot.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Session } from "./session.ts";
-import type { Shape } from "../ecs/schema.ts";
+import type { Shape } from "../ecs/schema/schema.ts";
 
 /** Supplies a headless run: gives the next tick's inputs, and submits its actions. */
 export type Driver = (session: Session) => Inputs<Shape> | undefined;

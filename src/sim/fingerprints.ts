@@ -1,10 +1,10 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { ABI_VERSION } from "../ecs/abi.ts";
-import { kernelSettings } from "../ecs/check-schema.ts";
-import { EnumField, type Fields } from "../ecs/fields.ts";
-import { scalarOf } from "../ecs/scalars.ts";
-import { mapValues, type Schema } from "../ecs/schema.ts";
+import { ABI_VERSION, RECORDS } from "../ecs/memory/abi.ts";
+import { kernelSettings } from "../ecs/schema/check-schema.ts";
+import { EnumField, type Fields } from "../ecs/schema/fields.ts";
+import { scalarOf } from "../ecs/schema/scalars.ts";
+import { mapValues, type Schema } from "../ecs/schema/schema.ts";
 import { toBits } from "../math/index.ts";
 import type { LoadedModule } from "../wasm/module.ts";
 import type { Definition } from "./definition.ts";
@@ -32,7 +32,7 @@ export function layoutFingerprint(schema: Schema): string {
   const constants = [mapValues(schema.constants.f32, (value) => toBits(value)), schema.constants.i32];
   return digestText(
     JSON.stringify([
-      ...[ABI_VERSION, assets, streams, constants, Object.keys(schema.grids)],
+      ...[ABI_VERSION, RECORDS, assets, streams, constants, Object.keys(schema.grids)],
       ...[kernelSettings(schema), schema.input, schema.scratch].map(outline),
       ...[schema.components, schema.resources].map((groups) => mapValues(groups, outline)),
       ...[schema.events, schema.commands].map((tables) => mapValues(tables, ({ fields }) => outline(fields))),

@@ -1,6 +1,6 @@
-import { EnumField } from "../ecs/fields.ts";
-import { angleStep, axisStep, faultOf, normalize } from "../ecs/scalars.ts";
-import type { Struct, StructMember } from "../ecs/struct.ts";
+import { EnumField } from "../ecs/schema/fields.ts";
+import { angleStep, axisStep, faultOf, normalize } from "../ecs/schema/scalars.ts";
+import type { Struct, StructMember } from "../ecs/schema/struct.ts";
 import { RetickError } from "../errors.ts";
 
 export type NumberList = Float32Array | Float64Array | Int32Array | Int16Array | Int8Array | Uint8Array;

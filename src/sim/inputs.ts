@@ -1,5 +1,5 @@
-import type { Shape } from "../ecs/schema.ts";
-import type { Struct } from "../ecs/struct.ts";
+import type { Shape } from "../ecs/schema/schema.ts";
+import type { Struct } from "../ecs/schema/struct.ts";
 import { RetickError, show } from "../errors.ts";
 import { checkPlayer } from "./actions.ts";
 import type { Input } from "./definition.ts";
@@ -10,6 +10,16 @@ export type Inputs<S extends Shape> =
   | ReadonlyMap<number, Input<S>>
   | Readonly<Record<number, Input<S>>>
   | Uint8Array;
+
+/** Frames that are known to be sound, one after another, and the one to take next. */
+export class FrameRun {
+  readonly bytes: Uint8Array;
+  next = 0;
+
+  constructor(bytes: Uint8Array) {
+    this.bytes = bytes;
+  }
+}
 
 /** Every player's quantised input, one after another. */
 export class InputFrame {
@@ -26,7 +36,8 @@ export class InputFrame {
   }
 
   /** Players and fields that are left out are neutral. */
-  fill(inputs: Inputs<Shape> | undefined): void {
+  fill(inputs: Inputs<Shape> | FrameRun | undefined): void {
+    if (inputs instanceof FrameRun) return this.#take(inputs);
     if (inputs instanceof Uint8Array) return this.#copy(inputs);
     const { bytes } = this;
     const { neutral } = this.#struct;
@@ -53,6 +64,12 @@ export class InputFrame {
       throw new RetickError("input", `Player ${player}'s input must be an object, not ${show(input)}.`);
     }
     this.#struct.write(this.#view, player * this.#struct.bytes, input, "input");
+  }
+
+  #take(run: FrameRun): void {
+    const { bytes } = this;
+    const from = run.next++ * bytes.length;
+    for (let at = 0; at < bytes.length; at++) bytes[at] = run.bytes[from + at];
   }
 
   #copy(frame: Uint8Array): void {

@@ -1,4 +1,4 @@
-import type { CustomState } from "../ecs/schema.ts";
+import type { CustomState } from "../ecs/schema/schema.ts";
 import type { World } from "../ecs/world.ts";
 import { RetickError } from "../errors.ts";
 import type { Action, SimulationShape } from "./definition.ts";

@@ -1,12 +1,12 @@
-import { HEADER } from "../ecs/abi.ts";
-import type { Machine } from "../ecs/machine.ts";
-import type { Shape } from "../ecs/schema.ts";
-import type { Store } from "../ecs/store.ts";
+import { HEADER } from "../ecs/memory/abi.ts";
+import type { WorldMemory } from "../ecs/memory/world-memory.ts";
+import type { Shape } from "../ecs/schema/schema.ts";
+import type { LiveState } from "../ecs/live-state.ts";
 import type { World } from "../ecs/world.ts";
 import type { ActionTypes, EncodedAction } from "./actions.ts";
 import type { Definition } from "./definition.ts";
 import { ActionRejectedError, SystemError } from "./errors.ts";
-import { Stage } from "./stage.ts";
+import { BoundSystem } from "./bound-system.ts";
 
 /** Told of each step as it ends: of the actions as one, then of each system. */
 export type Probe = (system: string, phase: string) => void;
@@ -15,73 +15,79 @@ export const ACTIONS_STEP = "actions";
 
 /** The one way that a world moves on: actions, then the systems in order, then the question of whether it is over. */
 export class Pipeline {
-  readonly stages: readonly Stage[];
+  readonly systems: readonly BoundSystem[];
   /** By action of the last tick: why it was rejected, or undefined. */
   readonly rejections: (string | undefined)[] = [];
   /** The dt that the last tick took. Returning it would allocate a number. */
   readonly lastStep = new Float32Array(1);
+  readonly memory: WorldMemory;
   readonly #definition: Definition;
   readonly #actionTypes: ActionTypes;
-  readonly #store: Store;
-  readonly #machine: Machine;
+  readonly #live: LiveState;
   readonly #world: World<Shape>;
   /** What to blame for a throw. */
   #running = "";
 
-  constructor(definition: Definition, actionTypes: ActionTypes, store: Store) {
+  constructor(definition: Definition, actionTypes: ActionTypes, live: LiveState) {
     this.#definition = definition;
     this.#actionTypes = actionTypes;
-    this.#store = store;
-    this.#machine = store.machine;
-    this.#world = store.world;
-    this.stages = definition.systems.map((system) => new Stage(system, store));
+    this.#live = live;
+    this.memory = live.memory;
+    this.#world = live.world;
+    this.systems = definition.systems.map((system) => new BoundSystem(system, live));
   }
 
   /** With `replay`, a rejected action is an error. */
   tick(actions: readonly EncodedAction[], replay: boolean, probe: Probe | undefined): void {
-    const machine = this.#machine;
-    const { stages } = this;
-    machine.core.beginTick(machine.context);
-    machine.scratchEpoch = ++machine.epoch;
+    const memory = this.memory;
+    const { systems } = this;
+    memory.core.beginTick(memory.context);
+    memory.scratchEpoch = ++memory.epoch;
     try {
       if (actions.length > 0) this.#applyActions(actions, replay);
       probe?.(ACTIONS_STEP, ACTIONS_STEP);
-      for (let index = 0; index < stages.length; index++) {
-        const stage = stages[index];
-        this.#running = stage.name;
-        stage.run();
-        probe?.(stage.name, stage.phase);
+      for (let index = 0; index < systems.length; index++) {
+        const system = systems[index];
+        this.#running = system.name;
+        system.run();
+        probe?.(system.name, system.phase);
       }
     } catch (error) {
       throw this.#blame(error);
     }
-    this.lastStep[0] = machine.view.getFloat32((machine.header + HEADER.dt) * 4, true);
+    this.lastStep[0] = memory.view.getFloat32((memory.header + HEADER.dt) * 4, true);
     // First, so that `done` sees the time that a snapshot of this tick holds.
-    machine.core.endTick(machine.context);
+    memory.core.endTick(memory.context);
     this.#askIfDone();
   }
 
   /** Runs setup or an edit, whose queries see its own spawns at once. */
   change(name: string, body: ((world: World<Shape>) => void) | undefined): void {
-    const machine = this.#machine;
+    const memory = this.memory;
     this.#running = name;
-    machine.scratchEpoch = ++machine.epoch;
-    this.#store.queries.settlesFirst = machine.gate.open = true;
+    memory.scratchEpoch = ++memory.epoch;
+    this.#live.queries.settlesFirst = memory.gate.open = true;
     try {
       body?.(this.#world);
-      machine.close();
+      memory.close();
     } catch (error) {
       throw this.#blame(error);
     } finally {
-      this.#store.queries.settlesFirst = false;
-      machine.words[machine.header + HEADER.dt] = machine.words[machine.header + HEADER.baseDt];
+      this.#live.queries.settlesFirst = false;
+      memory.words[memory.header + HEADER.dt] = memory.words[memory.header + HEADER.baseDt];
     }
     this.#askIfDone();
   }
 
+  /** The kernels that have run so far, the grid's among them. */
+  kernelsRun(): string[] {
+    const names = this.systems.flatMap(({ ranKernel, system }) => (ranKernel ? (system.kernel ?? []) : []));
+    return [...new Set(names), ...(this.memory.ranGridKernel ? ["grid"] : [])];
+  }
+
   /** Why the next tick would reject the action if it came first, or undefined. */
   dryRun(action: EncodedAction): string | undefined {
-    const { words, header } = this.#machine;
+    const { words, header } = this.memory;
     words[header + HEADER.tick]++;
     try {
       return this.#check(action, this.#actionTypes.decode(action, this.#world));
@@ -107,21 +113,21 @@ export class Pipeline {
   }
 
   #act(action: EncodedAction, replay: boolean): string | undefined {
-    const machine = this.#machine;
+    const memory = this.memory;
     const { type, player } = action;
     const payload = this.#actionTypes.decode(action, this.#world);
     this.#running = `action:${type}`;
     const reason = this.#check(action, payload);
-    if (reason !== undefined && replay) throw new ActionRejectedError(machine.tick, type, player, reason);
+    if (reason !== undefined && replay) throw new ActionRejectedError(memory.tick, type, player, reason);
     if (reason !== undefined) return reason;
-    machine.open();
+    memory.open();
     this.#actionTypes.get(type).spec.apply(this.#world, payload, player);
-    machine.close();
+    memory.close();
     return undefined;
   }
 
   #askIfDone(): void {
-    const { words, header } = this.#machine;
+    const { words, header } = this.memory;
     this.#running = "done";
     try {
       words[header + HEADER.done] = this.#definition.behaviour.done?.(this.#world) ? 1 : 0;
@@ -131,7 +137,7 @@ export class Pipeline {
   }
 
   #blame(error: unknown): Error {
-    this.#machine.gate.open = false;
-    return error instanceof ActionRejectedError ? error : new SystemError(this.#machine.tick, this.#running, error);
+    this.memory.gate.open = false;
+    return error instanceof ActionRejectedError ? error : new SystemError(this.memory.tick, this.#running, error);
   }
 }

@@ -1,4 +1,4 @@
-import type { Store } from "../ecs/store.ts";
+import type { LiveState } from "../ecs/live-state.ts";
 import { stateOfWords, STREAM_WORDS, type RngAlgorithm } from "../math/rng/index.ts";
 import { DRAWS } from "../math/rng/words.ts";
 
@@ -15,20 +15,20 @@ export interface RngMark {
 /** Copies the streams' words after each step. Making marks of them waits until someone asks. */
 export class RngTrace {
   readonly #streams: readonly { name: string; algorithm: RngAlgorithm; at: number }[];
-  readonly #memory: Int32Array;
+  readonly #source: Int32Array;
   readonly #words: Uint32Array;
   readonly #systems: string[] = [];
   readonly #phases: string[] = [];
   #steps = 0;
 
-  constructor({ schema, machine }: Store, systemCount: number) {
-    const { streams } = machine.layout;
+  constructor({ schema, memory }: LiveState, systemCount: number) {
+    const { streams } = memory.layout;
     this.#streams = Object.entries(schema.streams).map(([name, algorithm]) => ({
       name,
       algorithm,
       at: streams[name] / 4,
     }));
-    this.#memory = machine.words;
+    this.#source = memory.words;
     this.#words = new Uint32Array((systemCount + 2) * this.#streams.length * STREAM_WORDS);
   }
 
@@ -38,11 +38,11 @@ export class RngTrace {
   }
 
   note(system: string, phase: string): void {
-    const [words, memory, streams] = [this.#words, this.#memory, this.#streams];
+    const [words, source, streams] = [this.#words, this.#source, this.#streams];
     let to = this.#steps * streams.length * STREAM_WORDS;
     for (let index = 0; index < streams.length; index++) {
       const { at } = streams[index];
-      for (let word = 0; word < STREAM_WORDS; word++) words[to++] = memory[at + word];
+      for (let word = 0; word < STREAM_WORDS; word++) words[to++] = source[at + word];
     }
     this.#systems[this.#steps] = system;
     this.#phases[this.#steps++] = phase;

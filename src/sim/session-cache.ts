@@ -1,5 +1,5 @@
-import { planLayout } from "../ecs/layout.ts";
-import { resolveSettings, settingsToJson } from "../ecs/settings.ts";
+import { planLayout } from "../ecs/memory/layout.ts";
+import { resolveSettings, settingsToJson } from "../ecs/schema/settings.ts";
 import { RetickError } from "../errors.ts";
 import type { SimulationShape } from "./definition.ts";
 import type { Session } from "./session.ts";

@@ -1,21 +1,22 @@
-import { HEADER } from "../ecs/abi.ts";
-import { readHash, writeHash } from "../ecs/hash.ts";
-import type { Backend } from "../ecs/machine.ts";
-import type { SettingsOf } from "../ecs/settings.ts";
-import type { State } from "../ecs/snapshot.ts";
-import type { Store } from "../ecs/store.ts";
+import { HEADER } from "../ecs/memory/abi.ts";
+import { readHash, writeHash } from "../ecs/state/hash.ts";
+import type { Backend } from "../ecs/memory/world-memory.ts";
+import type { SettingsOf } from "../ecs/schema/settings.ts";
+import type { State } from "../ecs/state/snapshot.ts";
+import type { LiveState } from "../ecs/live-state.ts";
 import type { World } from "../ecs/world.ts";
 import { checkOptions, RetickError, show } from "../errors.ts";
 import type { AnyAction, EncodedAction, Verdict } from "./actions.ts";
 import type { Action, Definition, SimulationShape } from "./definition.ts";
 import { Diagnostics, wantsDiagnostics, type DiagnosticOptions } from "./diagnostics.ts";
-import { InputFrame, type Inputs } from "./inputs.ts";
+import { FrameRun, InputFrame, type Inputs } from "./inputs.ts";
 import { Listeners, type Listener, type ListenerStates, type Listening } from "./listeners.ts";
 import type { Observer } from "./observer.ts";
 import { Pipeline, type Probe } from "./pipeline.ts";
 import { RngTrace } from "./rng-marks.ts";
 import type { Simulation } from "./simulation.ts";
 import { checkSeedValue, type Seed } from "./start-options.ts";
+import { StateAccess } from "./state-access.ts";
 import { BoundTickResult, type TickResult } from "./tick-result.ts";
 
 export interface TickOptions<S extends SimulationShape = SimulationShape> extends DiagnosticOptions {
@@ -55,7 +56,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
   readonly settings: SettingsOf<S["settings"]>;
   readonly players: number;
   /** @internal */
-  readonly store: Store;
+  readonly state: StateAccess;
   /** @internal */
   readonly pipeline: Pipeline;
   /** @internal */
@@ -64,6 +65,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
   observers: readonly Observer[] = NOTHING;
   /** @internal Whether `edit` was used since the last reset. */
   isEdited = false;
+  readonly #live: LiveState;
   readonly #frame: InputFrame;
   readonly #listeners = new Listeners();
   readonly #noteRng: Probe = (system, phase) => this.rngTrace.note(system, phase);
@@ -73,16 +75,17 @@ export class Session<S extends SimulationShape = SimulationShape> {
   #activity: "idle" | "ticking" | "disposed" = "idle";
 
   /** @internal */
-  constructor(simulation: Simulation<S>, store: Store, seed: Seed) {
-    const { machine, world } = store;
+  constructor(simulation: Simulation<S>, live: LiveState, seed: Seed) {
+    const { memory, world } = live;
     this.simulation = simulation;
-    this.store = store;
+    this.#live = live;
+    this.state = new StateAccess(live);
     this.world = world as unknown as World<S>;
     this.settings = this.world.settings;
     this.players = world.players;
-    this.pipeline = new Pipeline(simulation.definition, simulation.actionTypes, store);
-    this.rngTrace = new RngTrace(store, this.pipeline.stages.length);
-    this.#frame = new InputFrame(store.input, this.players, machine.buffer, machine.layout.inputs);
+    this.pipeline = new Pipeline(simulation.definition, simulation.actionTypes, live);
+    this.rngTrace = new RngTrace(live, this.pipeline.systems.length);
+    this.#frame = new InputFrame(live.input, this.players, memory.buffer, memory.layout.inputs);
     this.reset(seed);
   }
 
@@ -92,31 +95,36 @@ export class Session<S extends SimulationShape = SimulationShape> {
 
   /** The number of ticks done. */
   get ticks(): number {
-    return this.store.machine.tick;
+    return this.#live.memory.tick;
   }
 
   get done(): boolean {
-    const { words, header } = this.store.machine;
+    const { words, header } = this.#live.memory;
     return words[header + HEADER.done] !== 0;
   }
 
   /** What the simulation's `result` makes of the present state. */
   get result(): S["result"] {
-    return this.simulation.definition.behaviour.result?.(this.store.world);
+    return this.simulation.definition.behaviour.result?.(this.#live.world);
   }
 
   /** Computed on each read. A NaN in the state is an error that names its field. */
   get stateHash(): string {
-    return this.store.hash();
+    return this.#live.hash();
   }
 
   get commandHash(): string {
-    return readHash(this.store.machine, HEADER.commandHash);
+    return readHash(this.#live.memory, HEADER.commandHash);
   }
 
   /** The error that stopped the session, until it is restored or reset. */
   get failure(): Error | undefined {
     return this.#failure;
+  }
+
+  /** @internal Every player's input of the last tick. It is a view. */
+  get frame(): Uint8Array {
+    return this.#frame.bytes;
   }
 
   /** @internal The actions that wait for the next tick. */
@@ -126,18 +134,21 @@ export class Session<S extends SimulationShape = SimulationShape> {
 
   /** It may be changed between any two ticks. */
   get backend(): Backend {
-    return this.store.machine.backend;
+    return this.#live.memory.backend;
   }
 
   set backend(backend: Backend) {
-    this.store.machine.backend = this.simulation.checkBackend(backend);
+    this.#live.memory.backend = this.simulation.checkBackend(backend);
   }
 
   /**
    * Moves the world on by one step. Bad inputs or a malformed action are refused before anything changes. If the
    * simulation's code throws, so does this, with a `SystemError`.
    */
-  tick(inputs?: Inputs<S>, options: TickOptions<S> = NO_OPTIONS): TickResult<S> {
+  tick(inputs?: Inputs<S>, options?: TickOptions<S>): TickResult<S>;
+  /** @internal Gives no result, and makes none unless something is there to see it. */
+  tick(frames: FrameRun): void;
+  tick(inputs?: Inputs<S> | FrameRun, options: TickOptions<S> = NO_OPTIONS): TickResult<S> | undefined {
     this.#requireSound("tick");
     if (this.done) throw new RetickError("usage", `Cannot tick: the simulation ended at tick ${this.ticks}.`);
     if (options !== NO_OPTIONS && !options?.logged) checkOptions(options, TICK_OPTIONS, INTERNAL_OPTIONS);
@@ -145,30 +156,25 @@ export class Session<S extends SimulationShape = SimulationShape> {
     this.#frame.fill(inputs);
     this.#submitted = NOTHING;
 
-    const { observers, store } = this;
+    const { observers } = this;
+    if (inputs instanceof FrameRun && actions.length + observers.length === 0 && this.#listeners.isEmpty) {
+      return void this.#advance(NOTHING, false, undefined);
+    }
+    const live = this.#live;
     let trace = options.rngMarks ? this.rngTrace : undefined;
     for (let index = 0; index < observers.length; index++) if (observers[index].needsRngTrace) trace = this.rngTrace;
     trace?.begin();
-    const diagnostics = wantsDiagnostics(options) ? new Diagnostics(store, options, trace) : undefined;
+    const diagnostics = wantsDiagnostics(options) ? new Diagnostics(live, options, trace) : undefined;
     this.#advance(actions, options.logged !== undefined, diagnostics?.probe ?? (trace && this.#noteRng));
 
     const dt = this.pipeline.lastStep[0];
-    const result = new BoundTickResult(store, dt, actions.length === 0 ? NOTHING : this.#outcomesOf(actions));
+    const result = new BoundTickResult(live, dt, actions.length === 0 ? NOTHING : this.#outcomesOf(actions));
     for (let index = 0; index < observers.length; index++) {
       observers[index].afterTick(result, this.#frame.bytes, this.#accepted(actions));
     }
     diagnostics?.report(result);
     if (!this.#listeners.isEmpty && !options.logged) this.#listeners.tell(result);
     return result as TickResult as TickResult<S>;
-  }
-
-  /** @internal `tick` on one of a row of checked frames. It makes no result unless something is there to see one. */
-  tickFrom(frames: Uint8Array, index: number): void {
-    this.#requireSound("tick");
-    const { bytes } = this.#frame;
-    for (let at = 0; at < bytes.length; at++) bytes[at] = frames[index * bytes.length + at];
-    if (this.observers.length > 0 || this.#submitted.length > 0 || !this.#listeners.isEmpty) this.tick(bytes);
-    else this.#advance(NOTHING, false, undefined);
   }
 
   #advance(actions: readonly EncodedAction[], replay: boolean, probe: Probe | undefined): void {
@@ -223,7 +229,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
   }
 
   listen<State = undefined>(listener: Listener<S, State>): Listening<State> {
-    const access = { world: this.store.world, submit: (action: Action<S["actions"]>) => this.submit(action) };
+    const access = { world: this.#live.world, submit: (action: Action<S["actions"]>) => this.submit(action) };
     return this.#listeners.add(listener as never, access as never) as Listening<State>;
   }
 
@@ -231,7 +237,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
   snapshot(spare?: Snapshot): Snapshot {
     this.#requireSound("take a snapshot");
     const { ticks: tick, seed, commandHash } = this;
-    const state = this.store.copy(spare?.state);
+    const state = this.#live.copy(spare?.state);
     return { tick, seed, commandHash, state, submitted: this.#submitted, listeners: this.#listeners.save() };
   }
 
@@ -242,7 +248,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
     }
     this.#beforeJump("restore");
     const restoreListeners = this.#listeners.prepare(snapshot.listeners);
-    this.store.restore(snapshot.state);
+    this.#live.restore(snapshot.state);
     restoreListeners();
     this.#resume(snapshot.seed, snapshot.commandHash, snapshot.submitted);
   }
@@ -251,7 +257,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
   reset(seed: Seed = this.#seed): void {
     checkSeedValue(seed);
     this.#beforeJump("reset");
-    this.store.reset(seed);
+    this.#live.reset(seed);
     this.isEdited = false;
     this.#listeners.prepare({})();
     this.#resume(seed, "0".repeat(16), NOTHING);
@@ -268,13 +274,13 @@ export class Session<S extends SimulationShape = SimulationShape> {
 
   /** Ends the session's threads. Its memory is freed once nothing refers to it. */
   dispose(): void {
-    this.store.machine.pool?.dispose();
+    this.#live.memory.pool?.dispose();
     this.#activity = "disposed";
   }
 
   /** @internal Starts a disposed session again for a new owner. False if it is in use, has failed or had threads. */
   revive(seed: Seed): boolean {
-    if (this.#activity !== "disposed" || this.#failure || this.store.machine.pool) return false;
+    if (this.#activity !== "disposed" || this.#failure || this.#live.memory.pool) return false;
     this.#activity = "idle";
     this.observers = NOTHING;
     this.reset(seed);
@@ -294,7 +300,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
   }
 
   #resume(seed: Seed, commandHash: string, submitted: readonly EncodedAction[]): void {
-    writeHash(this.store.machine, HEADER.commandHash, commandHash);
+    writeHash(this.#live.memory, HEADER.commandHash, commandHash);
     this.#seed = seed;
     this.#submitted = submitted;
     this.#failure = undefined;

@@ -1,7 +1,8 @@
-import type { Backend } from "../ecs/machine.ts";
-import { mapValues } from "../ecs/schema.ts";
-import { resolveSettings } from "../ecs/settings.ts";
-import { Store } from "../ecs/store.ts";
+import type { Backend } from "../ecs/memory/world-memory.ts";
+import { mapValues } from "../ecs/schema/schema.ts";
+import { resolveSettings } from "../ecs/schema/settings.ts";
+import { Struct } from "../ecs/schema/struct.ts";
+import { LiveState } from "../ecs/live-state.ts";
 import { checkOptions, RetickError, show, unknownName } from "../errors.ts";
 import type { LoadedModule } from "../wasm/module.ts";
 import { canShareMemory } from "../wasm/thread-pool.ts";
@@ -22,6 +23,8 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
   readonly assets: Readonly<Record<string, Uint8Array>>;
   /** @internal */
   readonly actionTypes: ActionTypes;
+  /** @internal One player's input, as frames hold it. */
+  readonly input: Struct;
   /** @internal The earlier rules that the definition keeps. */
   readonly older: readonly Simulation[];
   readonly #hasAllKernels: boolean;
@@ -39,6 +42,7 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
     this.older = older;
     this.module = module;
     this.assets = assets;
+    this.input = new Struct(definition.schema.input);
     this.actionTypes = new ActionTypes(definition);
     this.#hasAllKernels = definition.systems.every(({ kernel }) => !kernel || module.kernels.includes(kernel));
   }
@@ -62,7 +66,7 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
     checkWholeOption("threads", threads, 1, MAX_THREADS);
     const hasGrid = Object.keys(schema.grids).length > 0;
     const canUseThreads = canShareMemory() && (hasGrid || systems.some(({ parallel, kernel }) => parallel && kernel));
-    const store = new Store(schema, {
+    const live = new LiveState(schema, {
       settings: resolveSettings(schema.settings, settings),
       players,
       threads: canUseThreads ? threads : 1,
@@ -72,9 +76,9 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
       backend: this.checkBackend(backend ?? (this.#hasAllKernels ? "wasm" : "ts")),
     });
     try {
-      return new Session(this, store, seed);
+      return new Session(this, live, seed);
     } catch (error) {
-      store.machine.pool?.dispose();
+      live.memory.pool?.dispose();
       throw error;
     }
   }

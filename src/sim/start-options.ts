@@ -1,6 +1,6 @@
-import type { Backend } from "../ecs/machine.ts";
-import type { Shape } from "../ecs/schema.ts";
-import type { PartialSettings } from "../ecs/settings.ts";
+import type { Backend } from "../ecs/memory/world-memory.ts";
+import type { Shape } from "../ecs/schema/schema.ts";
+import type { PartialSettings } from "../ecs/schema/settings.ts";
 import { RetickError, show } from "../errors.ts";
 import { checkSeed } from "../math/rng/index.ts";
 

@@ -1,8 +1,8 @@
-import { HEADER } from "../ecs/abi.ts";
-import { hashToHex } from "../ecs/hash.ts";
-import type { StateChanges } from "../ecs/state-diff.ts";
-import type { Store } from "../ecs/store.ts";
-import type { ReadonlyTable } from "../ecs/table.ts";
+import { HEADER } from "../ecs/memory/abi.ts";
+import { hashToHex } from "../ecs/state/hash.ts";
+import type { StateChanges } from "../ecs/state/state-diff.ts";
+import type { LiveState } from "../ecs/live-state.ts";
+import type { ReadonlyTable } from "../ecs/events/table.ts";
 import type { FieldsOf } from "../ecs/world.ts";
 import { RetickError } from "../errors.ts";
 import type { ActionOutcome } from "./actions.ts";
@@ -46,22 +46,22 @@ export class BoundTickResult implements TickResult {
   declare changes?: StateChanges;
   declare rngMarks?: readonly RngMark[];
   declare profile?: Readonly<Record<string, number>>;
-  readonly #store: Store;
+  readonly #live: LiveState;
   readonly #epoch: number;
   readonly #hashLow: number;
   readonly #hashHigh: number;
 
-  constructor(store: Store, dt: number, actions: readonly object[]) {
-    const { machine, world } = store;
-    const { words, header } = machine;
-    this.tick = machine.tick;
+  constructor(live: LiveState, dt: number, actions: readonly object[]) {
+    const { memory, world } = live;
+    const { words, header } = memory;
+    this.tick = memory.tick;
     this.dt = dt;
     this.timeScale = dt / world.dt;
     this.time = world.time;
     this.done = words[header + HEADER.done] !== 0;
     this.actions = actions as never[];
-    this.#store = store;
-    this.#epoch = machine.scratchEpoch;
+    this.#live = live;
+    this.#epoch = memory.scratchEpoch;
     this.#hashLow = words[header + HEADER.commandHash];
     this.#hashHigh = words[header + HEADER.commandHashHigh];
   }
@@ -78,8 +78,8 @@ export class BoundTickResult implements TickResult {
     return hashToHex(this.#hashLow, this.#hashHigh);
   }
 
-  #current(): Store["world"] {
-    if (this.#store.machine.scratchEpoch === this.#epoch) return this.#store.world;
+  #current(): LiveState["world"] {
+    if (this.#live.memory.scratchEpoch === this.#epoch) return this.#live.world;
     const remedy = "Read or copy them before the session moves on.";
     throw new RetickError("usage", `The events and commands of tick ${this.tick} are gone. ${remedy}`);
   }

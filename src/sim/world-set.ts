@@ -2,6 +2,7 @@ import type { World } from "../ecs/world.ts";
 import { checkOptions, RetickError, show } from "../errors.ts";
 import type { SimulationShape } from "./definition.ts";
 import { InputRows, type NumberList } from "./input-rows.ts";
+import { FrameRun } from "./inputs.ts";
 import type { Session } from "./session.ts";
 import { requireSimulation, type Simulation } from "./simulation.ts";
 import { checkSeedValue, checkWholeOption, START_OPTIONS, type Seed, type StartOptions } from "./start-options.ts";
@@ -54,6 +55,7 @@ export class WorldSet<S extends SimulationShape = SimulationShape> {
   readonly #sessions: Session<S>[];
   readonly #views: readonly Float32Array[];
   readonly #rows: InputRows;
+  readonly #frames: FrameRun;
   readonly #observe: WorldSetOptions<S>["observe"];
 
   /** @internal */
@@ -66,14 +68,15 @@ export class WorldSet<S extends SimulationShape = SimulationShape> {
     checkWholeOption("values in an observation", size, 0, Math.floor(2 ** 30 / count));
     if (typeof observe !== "function") throw new RetickError("usage", "`startWorlds` needs an `observe` function.");
     this.#sessions = startAll(simulation, count, start);
-    const [{ store, players }] = this.#sessions;
+    const [{ players }] = this.#sessions;
     this.count = count;
-    this.inputFields = store.input.members.map(({ name }) => name);
+    this.inputFields = simulation.input.members.map(({ name }) => name);
     this.inputSize = this.inputFields.length * players;
     this.observations = new Float32Array(count * size);
     this.done = new Uint8Array(count);
     this.#views = this.#sessions.map((_, index) => this.observations.subarray(index * size, (index + 1) * size));
-    this.#rows = new InputRows(store.input, players, count);
+    this.#rows = new InputRows(simulation.input, players, count);
+    this.#frames = new FrameRun(this.#rows.bytes);
     this.#observe = observe;
     for (let index = 0; index < count; index++) this.#look(index);
   }
@@ -99,7 +102,8 @@ export class WorldSet<S extends SimulationShape = SimulationShape> {
     let index = 0;
     try {
       for (; index < count; index++) {
-        if (!sessions[index].done) sessions[index].tickFrom(this.#rows.bytes, index);
+        this.#frames.next = index;
+        if (!sessions[index].done) sessions[index].tick(this.#frames);
         this.#look(index);
       }
     } catch (error) {

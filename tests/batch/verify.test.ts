@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import { verify } from "retick";
-import { progressLine } from "../../src/cli/progress.ts";
-import { toJson } from "../../src/replay/json.ts";
+import { progressLine } from "../../src/cli/reports/progress.ts";
+import { toJson } from "../../src/replay/format/json.ts";
 import { retick, tempFolder } from "../support/cli.ts";
 import { linesOf, put, putMixture, putSeeds, recordingOf, trials, TRIALS } from "./support.ts";
 

@@ -7,7 +7,7 @@ import { checkSimulation } from "retick/node";
 import { describe, expect, it } from "vitest";
 import crits from "../../examples/crits/simulation.ts";
 import orbit from "../../examples/orbit/simulation.ts";
-import { project } from "../build/project.ts";
+import { project } from "../compiler/kernels/project.ts";
 import { twinkle } from "../fixtures/unsound/helpers.ts";
 import { river } from "../fixtures/unsound/river.ts";
 import { retick, ROOT } from "../support/cli.ts";

@@ -98,8 +98,8 @@ test.each([
     const session = await start(field, { settings, threads });
     session.restore(reference.snapshot());
     for (let tick = 0; tick < 20; tick++) session.tick();
-    expect(session.store.machine.layout.grids.near.bandCount > 1).toBe(threads > 1);
-    expect(session.store.machine.pool?.threads ?? 1).toBe(threads);
+    expect(session.pipeline.memory.layout.grids.near.bandCount > 1).toBe(threads > 1);
+    expect(session.state.footprint.threads).toBe(threads);
     expect(contents(session.world)).toEqual(expected);
     session.dispose();
   }

@@ -1,6 +1,6 @@
 import * as math from "retick/math";
 import { afterEach, expect, test, vi } from "vitest";
-import { runMathParity } from "../../src/cli/parity-math.ts";
+import { runMathParity } from "../../src/cli/commands/parity-math.ts";
 import { EVERY_FLOAT32 } from "../../src/diagnose/math-parity-inputs.ts";
 import { BATCH_SIZE } from "../../src/diagnose/math-parity-probe.ts";
 import { compareMath, type MathParity } from "../../src/diagnose/math-parity.ts";
@@ -52,7 +52,7 @@ test("a TypeScript twin with one wrong zero makes the command fail and name the 
   const { exp, log, pow } = math;
   vi.resetModules();
   vi.doMock("../../src/math/exponential.ts", () => ({ exp, pow, log: (x: number) => (x === 1 ? -0 : log(x)) }));
-  const withWrongTwin = await import("../../src/cli/parity-math.ts");
+  const withWrongTwin = await import("../../src/cli/commands/parity-math.ts");
 
   const { status, text } = await printedBy(() => withWrongTwin.runMathParity({}));
   expect(status).toBe(1);

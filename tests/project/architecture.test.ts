@@ -30,13 +30,14 @@ const LAYERS = [
   "ecs",
   "sim",
   "replay",
+  "inspect",
+  "saves",
+  "net",
   "diagnose",
   "index",
   "bench",
+  "compiler",
   "node",
-  "build",
-  "batch",
-  "serve",
   "cli",
 ];
 const FEATURE_FOLDERS = ["perks", "bonuses", "weapons", "creatures/breeds"];
@@ -47,8 +48,7 @@ describe("imports", () => {
 
   it("run one way", () => {
     expect(engine.filter((file) => !LAYERS.includes(layerOf(file)))).toEqual([]);
-    // The entry point of retick/node gathers from all but the command line.
-    const rank = (file) => (file === "node.ts" ? LAYERS.length - 2 : LAYERS.indexOf(layerOf(file)));
+    const rank = (file) => LAYERS.indexOf(layerOf(file));
     const upward = engine.flatMap((file) =>
       importsOf(file)
         .filter((name) => files.includes(name) && rank(name) > rank(file))
@@ -68,6 +68,13 @@ describe("imports", () => {
       .flatMap(importsOf)
       .filter((name) => !name.startsWith("systems/"));
     expect(new Set(outside)).toEqual(new Set(["retick", "retick/math"]));
+  });
+
+  it("leave a world's memory to src/ecs and src/sim", () => {
+    const above = files.filter((file) => LAYERS.indexOf(layerOf(file)) > LAYERS.indexOf("sim"));
+    expect(above.filter((file) => /\.memory\.(layout|words|bytes|view|core)\b|\bLiveState\b/.test(read(file)))).toEqual(
+      [],
+    );
   });
 
   it("keep Node out of all that runs in a browser", () => {

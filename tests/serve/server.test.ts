@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { project } from "../build/project.ts";
+import { project } from "../compiler/kernels/project.ts";
 import { retick, tempFolder } from "../support/cli.ts";
 import { serving } from "./serving.ts";
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { project } from "../build/project.ts";
+import { project } from "../compiler/kernels/project.ts";
 import { serving } from "../serve/serving.ts";
 import { openPage } from "./chromium.ts";
 import { atTick, click, cwd, endGame, goTo, hashOf, hasStatus, pastTick, run, ticksPass } from "./viewer-page.ts";

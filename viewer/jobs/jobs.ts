@@ -2,10 +2,10 @@
 
 import { clip, verify, type Recording, type Simulation, type Verification } from "retick";
 import { diffRecordings, type Diff } from "../../src/diagnose/diff-recordings.ts";
-import { select } from "../../src/replay/inspect/select.ts";
-import { liveView } from "../../src/replay/inspect/state-view.ts";
-import { Replay } from "../../src/replay/replay.ts";
-import type { Site } from "../../src/serve/site.ts";
+import { select } from "../../src/inspect/select.ts";
+import { liveView } from "../../src/inspect/state-view.ts";
+import { Replay } from "../../src/replay/play/replay.ts";
+import type { Site } from "../../src/node/serve/site.ts";
 
 export interface Workplace<Progress = never> {
   readonly simulation: Simulation;

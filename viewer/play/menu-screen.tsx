@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { flattenSettings } from "../../src/ecs/settings.ts";
+import { flattenSettings } from "../../src/ecs/schema/settings.ts";
 import { messageOf } from "../../src/errors.ts";
 import { Backdrop } from "../arena/backdrop.tsx";
 import { ControlsHint } from "../arena/controls-hint.tsx";

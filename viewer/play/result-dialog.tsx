@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { isObject } from "../../src/replay/json.ts";
+import { isObject } from "../../src/replay/format/json.ts";
 import { arenaOf } from "../arena/arena-session.ts";
 import { download, type RecordingFile } from "../ui/download.ts";
 import { clockTime, count, valueText } from "../ui/format.ts";

@@ -1,4 +1,4 @@
-import { isObject, toJson } from "../../src/replay/json.ts";
+import { isObject, toJson } from "../../src/replay/format/json.ts";
 
 export const count = (value: number): string => Math.round(value).toLocaleString("en-US");
 

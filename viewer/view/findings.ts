@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Verification } from "retick";
 import type { Diff } from "../../src/diagnose/diff-recordings.ts";
 import { messageOf } from "../../src/errors.ts";
-import type { ReplayDivergence } from "../../src/replay/diverged.ts";
+import type { ReplayDivergence } from "../../src/replay/verify/diverged.ts";
 import type { Survey } from "../jobs/jobs.ts";
 import { runJob } from "../jobs/run-job.ts";
 import { useAbortable } from "../ui/hooks.ts";

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from "commander";
-import { wholeNumber, withRunOptions } from "../options.ts";
-import type { BenchFlags } from "../bench-run.ts";
+import { wholeNumber, withRunOptions } from "../flags/options.ts";
+import type { BenchFlags } from "./bench-run.ts";
 
 function ratio(text: string): number {
   if (Number(text) >= 1) return Number(text);
@@ -22,6 +22,6 @@ export function declareBench(program: Command): void {
     .option("--chart <file>", "write an SVG chart")
     .option("--force", "replace the chart if it exists")
     .action(async (flags: BenchFlags) => {
-      process.exitCode = await (await import("../bench-run.ts")).runBench(flags);
+      process.exitCode = await (await import("./bench-run.ts")).runBench(flags);
     });
 }

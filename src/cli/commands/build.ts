@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import type { Command } from "commander";
-import { openDefinition } from "../open-run.ts";
-import { count, print, printJson } from "../output.ts";
+import { openDefinition } from "../flags/open-run.ts";
+import { count, print, printJson } from "../reports/output.ts";
 
 interface Flags {
   readonly sim: string;
@@ -12,7 +12,7 @@ interface Flags {
 
 async function build(flags: Flags): Promise<void> {
   const definition = await openDefinition(flags);
-  const { buildKernels, kernelsOf } = await import("../../build/build.ts");
+  const { buildKernels, kernelsOf } = await import("../../compiler/kernels/build.ts");
   if (kernelsOf(definition).length === 0) {
     return flags.json
       ? printJson({ kernels: [] })

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { Finding } from "../../diagnose/check/finding.ts";
 import type { CheckReport } from "../../node/check-simulation.ts";
-import { describeFields, indent } from "../divergence-report.ts";
-import { openRun } from "../open-run.ts";
-import { withRunOptions, type RunFlags } from "../options.ts";
-import { count, EXIT, print, printJson } from "../output.ts";
+import { describeFields, indent } from "../reports/divergence.ts";
+import { openRun } from "../flags/open-run.ts";
+import { withRunOptions, type RunFlags } from "../flags/options.ts";
+import { count, EXIT, print, printJson } from "../reports/output.ts";
 
 /** Ten minutes at 60 ticks a second: a check runs each tick several times. */
 const DEFAULT_LAST_TICK = 36_000;

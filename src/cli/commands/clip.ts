@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { clip } from "../../replay/rerecord.ts";
-import { withRangeOptions, withSimOptions, type RangeFlags, type SimFlags } from "../options.ts";
-import { recordOptionsOf, withRecordOptions, type RecordFlags } from "../record-flags.ts";
-import { rewrite } from "../rewrite.ts";
+import { clip } from "../../replay/record/rerecord.ts";
+import { withRangeOptions, withSimOptions, type RangeFlags, type SimFlags } from "../flags/options.ts";
+import { recordOptionsOf, withRecordOptions, type RecordFlags } from "../flags/record.ts";
+import { rewrite } from "./rewrite.ts";
 
 function clipFile(file: string, flags: SimFlags & RecordFlags & RangeFlags): Promise<void> {
   const { from, to, backend } = flags;

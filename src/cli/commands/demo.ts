@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import { duration } from "../../bench/chart.ts";
 import { demonstrate, type Demo } from "../../bench/demo.ts";
 import type { TickBench } from "../../bench/ticks.ts";
-import { toJson } from "../../replay/json.ts";
+import { toJson } from "../../replay/format/json.ts";
 import { BACKENDS } from "../../sim/simulation.ts";
-import { openRun } from "../open-run.ts";
-import { withRunOptions, type RunFlags } from "../options.ts";
-import { count, EXIT, print, printJson, table } from "../output.ts";
+import { openRun } from "../flags/open-run.ts";
+import { withRunOptions, type RunFlags } from "../flags/options.ts";
+import { count, EXIT, print, printJson, table } from "../reports/output.ts";
 
 const DEMO_TICKS = 7200;
 const RECORDING_MS = 1500;

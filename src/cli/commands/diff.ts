@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { RetickError } from "../../errors.ts";
-import { AGAINST_OPTION, diffBuilds } from "../diff-builds.ts";
-import { wholeNumber, withRunOptions, type RunFlags } from "../options.ts";
+import { AGAINST_OPTION, diffBuilds } from "./diff-builds.ts";
+import { wholeNumber, withRunOptions, type RunFlags } from "../flags/options.ts";
 
 interface Flags extends RunFlags {
   readonly capture?: string;
@@ -27,12 +27,12 @@ async function diff(files: string[], flags: Flags): Promise<number> {
   if (idle) refuse(`--${idle} does not go with a file, which says how its run went. Leave out one of them.`);
   if (capture !== undefined) {
     if (files.length > 1 || against !== undefined) refuse("--capture is compared with one run or one recording.");
-    return (await import("../diff-capture.ts")).diffWithCapture(capture, files[0], flags);
+    return (await import("./diff-capture.ts")).diffWithCapture(capture, files[0], flags);
   }
   if ((flags.ulps ?? flags.tolerance) !== undefined) {
     refuse("--ulps and --tolerance go with --capture. Two runs of retick must match to the bit.");
   }
-  if (files.length > 0) return (await import("../diff-files.ts")).diffFiles(files, flags);
+  if (files.length > 0) return (await import("./diff-files.ts")).diffFiles(files, flags);
   if (against !== undefined) return diffBuilds(flags, against);
   return refuse("Give something to compare: two recordings, a desync report, --capture or --against.");
 }

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
-import type { ExportBatchOptions } from "../../batch/export-batch.ts";
-import { findRecordings } from "../../node/recordings.ts";
-import type { TableOptions } from "../../replay/inspect/tables.ts";
-import { moduleOf, poolOptionsOf, withPoolOptions, type PoolFlags } from "../batch-flags.ts";
+import type { ExportBatchOptions } from "../../node/batch/export-batch.ts";
+import { findRecordings } from "../../node/files/recordings.ts";
+import type { TableOptions } from "../../inspect/tables.ts";
+import { moduleOf, poolOptionsOf, withPoolOptions, type PoolFlags } from "../flags/batch.ts";
 import { interruptibly } from "../interruption.ts";
-import { repeated, withRangeOptions, withSimOptions } from "../options.ts";
-import { count, print, printJson, warn } from "../output.ts";
+import { repeated, withRangeOptions, withSimOptions } from "../flags/options.ts";
+import { count, print, printJson, warn } from "../reports/output.ts";
 
 interface Flags extends PoolFlags, TableOptions, Pick<ExportBatchOptions, "format"> {
   readonly out: string;
@@ -13,7 +13,7 @@ interface Flags extends PoolFlags, TableOptions, Pick<ExportBatchOptions, "forma
 }
 
 async function exportPaths(paths: string[], flags: Flags): Promise<void> {
-  const { exportBatch } = await import("../../batch/export-batch.ts");
+  const { exportBatch } = await import("../../node/batch/export-batch.ts");
   const names = await findRecordings(paths);
   const options = { ...flags, ...(await poolOptionsOf(flags)), overwrite: flags.force };
   await interruptibly(names.length, async (signal, progress) => {

@@ -1,14 +1,14 @@
 import type { Command } from "commander";
-import { withRecording } from "../open-recording.ts";
-import { withRangeOptions, withSimOptions, type RangeFlags, type SimFlags } from "../options.ts";
-import { fieldText, print, printJson } from "../output.ts";
+import { withRecording } from "../flags/open-recording.ts";
+import { withRangeOptions, withSimOptions, type RangeFlags, type SimFlags } from "../flags/options.ts";
+import { fieldText, print, printJson } from "../reports/output.ts";
 
 interface Flags extends SimFlags, RangeFlags {
   readonly changes?: boolean;
 }
 
 async function showHistory(file: string, path: string, flags: Flags): Promise<void> {
-  const { history } = await import("../../replay/inspect/inspect.ts");
+  const { history } = await import("../../inspect/inspect.ts");
   await withRecording(file, flags, (simulation, recording) => {
     const width = String(recording.metadata.endTick).length;
     const values: object[] = [];

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { readInput } from "../../node/files.ts";
-import { simulationFor } from "../../node/recordings.ts";
-import { readRecording, type Recording } from "../../replay/recording.ts";
-import { Replay } from "../../replay/replay.ts";
-import { summarize, type Summary } from "../../replay/summary.ts";
-import { verdictOfError } from "../../replay/verify.ts";
-import { simulationSource } from "../open-run.ts";
-import { withSimOptions, type SimFlags } from "../options.ts";
-import { count, EXIT, print, printJson, table, toJson } from "../output.ts";
+import { readInput } from "../../node/files/files.ts";
+import { simulationFor } from "../../node/files/recordings.ts";
+import { readRecording, type Recording } from "../../replay/format/recording.ts";
+import { Replay } from "../../replay/play/replay.ts";
+import { summarize, type Summary } from "../../replay/format/summary.ts";
+import { verdictOfError } from "../../replay/verify/verify.ts";
+import { simulationSource } from "../flags/open-run.ts";
+import { withSimOptions, type SimFlags } from "../flags/options.ts";
+import { count, EXIT, print, printJson, table, toJson } from "../reports/output.ts";
 
 const ENDINGS = {
   finished: "it was finished",

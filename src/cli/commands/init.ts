@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { print, printJson } from "../output.ts";
+import { print, printJson } from "../reports/output.ts";
 
 async function init(folder: string, flags: { engine?: string; json?: boolean }): Promise<void> {
-  const files = await (await import("../../build/init.ts")).initProject(folder, flags.engine);
+  const files = await (await import("../../node/files/init-project.ts")).initProject(folder, flags.engine);
   if (flags.json) return printJson({ folder, files });
   print(
     `Wrote ${files.length} files to ${folder}. In that folder, run:`,

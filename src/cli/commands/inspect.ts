@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { RetickError } from "../../errors.ts";
-import { aboutFile } from "../../node/files.ts";
-import { readRecordingFile, simulationFor } from "../../node/recordings.ts";
-import type { Inspection } from "../../replay/inspect/inspect.ts";
-import type { Recording } from "../../replay/recording.ts";
-import { warnIfFlawed } from "../open-recording.ts";
-import { simulationSource } from "../open-run.ts";
-import { repeated, wholeNumber, withSimOptions, type SimFlags } from "../options.ts";
-import { count, fieldText, print, printJson, table, warn } from "../output.ts";
+import { aboutFile } from "../../node/files/files.ts";
+import { readRecordingFile, simulationFor } from "../../node/files/recordings.ts";
+import type { Inspection } from "../../inspect/inspect.ts";
+import type { Recording } from "../../replay/format/recording.ts";
+import { warnIfFlawed } from "../flags/open-recording.ts";
+import { simulationSource } from "../flags/open-run.ts";
+import { repeated, wholeNumber, withSimOptions, type SimFlags } from "../flags/options.ts";
+import { count, fieldText, print, printJson, table, warn } from "../reports/output.ts";
 
 interface Flags extends SimFlags {
   readonly tick?: number;
@@ -17,7 +17,7 @@ interface Flags extends SimFlags {
 
 /** Where the simulation cannot replay the file, a keyframe can still be read. */
 async function inspectAnyhow(recording: Recording, flags: Flags): Promise<Inspection> {
-  const { inspect } = await import("../../replay/inspect/inspect.ts");
+  const { inspect } = await import("../../inspect/inspect.ts");
   const source = await simulationSource(flags);
   const options = { tick: flags.tick, fields: flags.fields, where: flags.where, backend: flags.backend };
   try {

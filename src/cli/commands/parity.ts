@@ -1,11 +1,11 @@
 import { Option, type Command } from "commander";
 import { compareBackends } from "../../diagnose/parity.ts";
 import { RetickError } from "../../errors.ts";
-import { AGAINST_OPTION, diffBuilds } from "../diff-builds.ts";
-import { describeDivergence } from "../divergence-report.ts";
-import { openRun } from "../open-run.ts";
-import { withRunOptions, type RunFlags } from "../options.ts";
-import { count, EXIT, print, printJson, warn } from "../output.ts";
+import { AGAINST_OPTION, diffBuilds } from "./diff-builds.ts";
+import { describeDivergence } from "../reports/divergence.ts";
+import { openRun } from "../flags/open-run.ts";
+import { withRunOptions, type RunFlags } from "../flags/options.ts";
+import { count, EXIT, print, printJson, warn } from "../reports/output.ts";
 
 interface Flags extends RunFlags {
   readonly math?: boolean;
@@ -41,7 +41,7 @@ export function declareParity(program: Command): void {
     .option("--exhaustive", "with --math: all 2^32 inputs of each one-argument function")
     .action(async (flags: Flags) => {
       process.exitCode = await (flags.math
-        ? (await import("../parity-math.ts")).runMathParity(flags)
+        ? (await import("./parity-math.ts")).runMathParity(flags)
         : compareRun(flags));
     });
 }

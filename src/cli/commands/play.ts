@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { openPage, withPageOptions, type PageFlags } from "../open-page.ts";
-import { openSimulation } from "../open-run.ts";
+import { openPage, withPageOptions, type PageFlags } from "../flags/open-page.ts";
+import { openSimulation } from "../flags/open-run.ts";
 
 async function play(flags: PageFlags): Promise<void> {
   // A missing asset or kernel is better told here than on the page.

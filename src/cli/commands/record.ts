@@ -1,14 +1,14 @@
 import type { Command } from "commander";
-import type { FailedRun } from "../../batch/record-batch.ts";
-import { recordRun, type Recorded } from "../../node/record-run.ts";
-import type { RecordToFileOptions } from "../../node/recordings.ts";
-import { moduleOf, poolOptionsOf, withPoolOptions, type PoolFlags } from "../batch-flags.ts";
+import type { FailedRun } from "../../node/batch/record-batch.ts";
+import { recordRun, type Recorded } from "../../node/files/record-run.ts";
+import type { RecordToFileOptions } from "../../node/files/recordings.ts";
+import { moduleOf, poolOptionsOf, withPoolOptions, type PoolFlags } from "../flags/batch.ts";
 import { interruptibly } from "../interruption.ts";
-import { openRun, warnIfCutShort, type Run } from "../open-run.ts";
-import { wholeNumber, withRunOptions, type RunFlags } from "../options.ts";
-import { count, EXIT, print, printJson, warn } from "../output.ts";
-import { recordOptionsOf, withRecordOptions, type RecordFlags } from "../record-flags.ts";
-import { describeRun } from "../run-report.ts";
+import { openRun, warnIfCutShort, type Run } from "../flags/open-run.ts";
+import { wholeNumber, withRunOptions, type RunFlags } from "../flags/options.ts";
+import { count, EXIT, print, printJson, warn } from "../reports/output.ts";
+import { recordOptionsOf, withRecordOptions, type RecordFlags } from "../flags/record.ts";
+import { describeRun } from "../reports/run.ts";
 
 interface Flags extends RunFlags, RecordFlags, PoolFlags {
   readonly count?: number;
@@ -32,7 +32,7 @@ function warnOfEnds(flags: Flags, files: readonly Recorded[]): void {
 }
 
 async function recordMany({ start, lastTick }: Run, flags: Flags, total: number): Promise<void> {
-  const { recordBatch } = await import("../../batch/record-batch.ts");
+  const { recordBatch } = await import("../../node/batch/record-batch.ts");
   const task = {
     start,
     lastTick,

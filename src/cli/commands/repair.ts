@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { readInput } from "../../node/files.ts";
-import { repair } from "../../replay/rerecord.ts";
-import { withSimOptions, type SimFlags } from "../options.ts";
-import { warn } from "../output.ts";
-import { recordOptionsOf, withRecordOptions, type RecordFlags } from "../record-flags.ts";
-import { rewrite } from "../rewrite.ts";
+import { readInput } from "../../node/files/files.ts";
+import { repair } from "../../replay/record/rerecord.ts";
+import { withSimOptions, type SimFlags } from "../flags/options.ts";
+import { warn } from "../reports/output.ts";
+import { recordOptionsOf, withRecordOptions, type RecordFlags } from "../flags/record.ts";
+import { rewrite } from "./rewrite.ts";
 
 function repairFile(file: string, flags: SimFlags & RecordFlags): Promise<void> {
   return rewrite(file, flags, (simulation, recording) => {

@@ -1,17 +1,17 @@
 import type { Command } from "commander";
 import { RetickError } from "../../errors.ts";
-import { checkSaveTarget, loadSaveFile, writeSaveFile } from "../../node/saves.ts";
-import { jsonDifferences } from "../../replay/claims.ts";
-import { throughJson } from "../../replay/json.ts";
-import { keepLog, logOf } from "../../replay/saves/log.ts";
-import { resolveSettings } from "../../ecs/settings.ts";
+import { checkSaveTarget, loadSaveFile, writeSaveFile } from "../../node/files/saves.ts";
+import { jsonDifferences } from "../../replay/verify/claims.ts";
+import { throughJson } from "../../replay/format/json.ts";
+import { keepLog, logOf } from "../../saves/log.ts";
+import { resolveSettings } from "../../ecs/schema/settings.ts";
 import { runUntil } from "../../sim/driver.ts";
 import { reportOf } from "../../sim/run-report.ts";
 import type { Session } from "../../sim/session.ts";
-import { openRun, warnIfCutShort, type Run } from "../open-run.ts";
-import { withRunOptions, type RunFlags } from "../options.ts";
-import { print, printJson, toJson } from "../output.ts";
-import { describeRun } from "../run-report.ts";
+import { openRun, warnIfCutShort, type Run } from "../flags/open-run.ts";
+import { withRunOptions, type RunFlags } from "../flags/options.ts";
+import { print, printJson, toJson } from "../reports/output.ts";
+import { describeRun } from "../reports/run.ts";
 
 interface Flags extends RunFlags {
   readonly save?: string;

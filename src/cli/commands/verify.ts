@@ -1,15 +1,15 @@
 import type { Command } from "commander";
-import { Tally } from "../../batch/tally.ts";
-import type { VerifyBatchOptions } from "../../batch/verify-batch.ts";
-import type { FileVerification } from "../../node/recordings.ts";
-import { moduleOf, poolOptionsOf, seconds, withPoolOptions, type PoolFlags } from "../batch-flags.ts";
+import { Tally } from "../../node/batch/tally.ts";
+import type { VerifyBatchOptions } from "../../node/batch/verify-batch.ts";
+import type { FileVerification } from "../../node/files/recordings.ts";
+import { moduleOf, poolOptionsOf, seconds, withPoolOptions, type PoolFlags } from "../flags/batch.ts";
 import { interruption } from "../interruption.ts";
-import { describeBatch } from "../batch-report.ts";
-import { expectationsOf, withExpectOptions, type ExpectFlags } from "../expect-flags.ts";
-import { withSimOptions } from "../options.ts";
-import { count, EXIT, print, printJson, warn } from "../output.ts";
-import { Progress } from "../progress.ts";
-import { describeVerification } from "../verify-report.ts";
+import { describeBatch } from "../reports/batch.ts";
+import { expectationsOf, withExpectOptions, type ExpectFlags } from "../flags/expect.ts";
+import { withSimOptions } from "../flags/options.ts";
+import { count, EXIT, print, printJson, warn } from "../reports/output.ts";
+import { Progress } from "../reports/progress.ts";
+import { describeVerification } from "../reports/verify.ts";
 
 type Passed = "sidecar" | "resultOnly" | "traceRng" | "report" | "resume" | "queue" | "wait";
 
@@ -27,7 +27,7 @@ async function optionsOf(flags: Flags): Promise<VerifyBatchOptions> {
 }
 
 async function verifyPaths(paths: string[], flags: Flags): Promise<void> {
-  const { verifyBatch } = await import("../../batch/verify-batch.ts");
+  const { verifyBatch } = await import("../../node/batch/verify-batch.ts");
   const [signal, progress] = [interruption(), new Progress()];
   const files: FileVerification[] = [];
   let tally = new Tally([]);

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { aboutFile } from "../../node/files.ts";
-import { readRecordingFile, simulationFor } from "../../node/recordings.ts";
-import { rulesFor } from "../../replay/identity.ts";
-import { openPage, withPageOptions, type PageFlags } from "../open-page.ts";
-import { simulationSource } from "../open-run.ts";
+import { aboutFile } from "../../node/files/files.ts";
+import { readRecordingFile, simulationFor } from "../../node/files/recordings.ts";
+import { rulesFor } from "../../replay/format/identity.ts";
+import { openPage, withPageOptions, type PageFlags } from "../flags/open-page.ts";
+import { simulationSource } from "../flags/open-run.ts";
 
 async function view(file: string | undefined, other: string | undefined, flags: PageFlags): Promise<void> {
   // A wrong asset or a missing kernel is better told here than on the page.

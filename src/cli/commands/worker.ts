@@ -1,11 +1,11 @@
 import type { Command } from "commander";
-import { moduleOf, poolOptionsOf, withPoolOptions, type PoolFlags } from "../batch-flags.ts";
+import { moduleOf, poolOptionsOf, withPoolOptions, type PoolFlags } from "../flags/batch.ts";
 import { interruption } from "../interruption.ts";
-import { withSimOptions } from "../options.ts";
-import { count, printJson, warn } from "../output.ts";
+import { withSimOptions } from "../flags/options.ts";
+import { count, printJson, warn } from "../reports/output.ts";
 
 async function serve(flags: PoolFlags & { readonly queue: string }): Promise<void> {
-  const { serveQueue } = await import("../../batch/queue/worker.ts");
+  const { serveQueue } = await import("../../node/batch/queue/worker.ts");
   const verified = await serveQueue(moduleOf(flags), flags.queue, {
     ...(await poolOptionsOf(flags)),
     signal: interruption(),

@@ -1,6 +1,6 @@
-import { ColumnReader, type FieldValue } from "../../ecs/state-reader.ts";
+import { ColumnReader, type FieldValue } from "../../ecs/state/state-reader.ts";
 import { RetickError, show } from "../../errors.ts";
-import { difference, type FieldDifference } from "../../replay/divergence.ts";
+import { difference, type FieldDifference } from "../../replay/verify/divergence.ts";
 import type { Gauge } from "./gauges.ts";
 
 /** How far apart two floats may be. Either allowance is enough, and with neither every bit must match. */

@@ -1,8 +1,8 @@
 // Holds a run against what another program saw.
 
-import type { FieldValue } from "../../ecs/state-reader.ts";
+import type { FieldValue } from "../../ecs/state/state-reader.ts";
 import { RetickError } from "../../errors.ts";
-import { LISTED_FIELDS, type Divergence, type FieldDifference } from "../../replay/divergence.ts";
+import { LISTED_FIELDS, type Divergence, type FieldDifference } from "../../replay/verify/divergence.ts";
 import type { Session } from "../../sim/session.ts";
 import type { Diff } from "../diff-recordings.ts";
 import { stepsOf, writersOf } from "../steps.ts";
@@ -34,7 +34,7 @@ interface Mismatch extends Pick<Gauge, "channel" | "written"> {
 }
 
 function inputMismatches(session: Session, inputs: Sample["inputs"]): Mismatch[] {
-  const { input } = session.store;
+  const { input } = session.simulation;
   const actual = frameOf(session);
   const expected = actual.slice();
   for (const [player, values] of inputs) {

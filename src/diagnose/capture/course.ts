@@ -1,6 +1,6 @@
 // The two kinds of run that a capture can be held against.
 
-import type { Replay } from "../../replay/replay.ts";
+import type { Replay } from "../../replay/play/replay.ts";
 import type { Driver } from "../../sim/driver.ts";
 import type { Session, Snapshot } from "../../sim/session.ts";
 import type { Tick } from "../steps.ts";

@@ -1,11 +1,11 @@
 // What a capture may name, and how to read it from a session.
 
-import type { FieldValue } from "../../ecs/state-reader.ts";
-import type { ColumnInfo } from "../../ecs/state-plan.ts";
+import type { FieldValue } from "../../ecs/state/state-reader.ts";
+import type { ColumnInfo } from "../../ecs/state/state-plan.ts";
 import { RetickError, show } from "../../errors.ts";
 import type { Rng } from "../../math/rng/index.ts";
-import type { Divergence } from "../../replay/divergence.ts";
-import { liveView, type ViewColumn } from "../../replay/inspect/state-view.ts";
+import type { Divergence } from "../../replay/verify/divergence.ts";
+import { liveView, type ViewColumn } from "../../inspect/state-view.ts";
 import type { Session } from "../../sim/session.ts";
 
 export interface Gauge {
@@ -27,8 +27,8 @@ export type Matcher = (given: string, names: readonly string[]) => string | unde
 const PATH = /^(?:([^.[\]]+)\[\s*(\d+)\s*\]\s*\.)?([^[\]]+?)\s*(?:\[\s*(\d+)\s*\])?$/;
 const SUGGESTED_NAMES = 30;
 
-function streamGauges({ store }: Session): [string, Gauge][] {
-  const streams = Object.entries(store.world.rng as Record<string, Rng>);
+function streamGauges({ world }: Session): [string, Gauge][] {
+  const streams = Object.entries(world.rng as Record<string, Rng>);
   return streams.flatMap(([name, rng]) => {
     const type = rng.algorithm === "pcg64" ? "u128" : "word";
     const paths = streams.length === 1 ? ["rngState", `rngState.${name}`] : [`rngState.${name}`];
@@ -38,7 +38,7 @@ function streamGauges({ store }: Session): [string, Gauge][] {
 }
 
 function namedGauges(session: Session): Map<string, Gauge> {
-  const events = Object.entries(session.store.world.events as Record<string, { count: number }>);
+  const events = Object.entries(session.world.events as Record<string, { count: number }>);
   const others: Gauge[] = [
     ...events.map(([name, table]): Gauge => {
       const path = `events.${name}`;

@@ -1,4 +1,4 @@
-import type { FieldDifference } from "../../replay/divergence.ts";
+import type { FieldDifference } from "../../replay/verify/divergence.ts";
 
 export type FindingKind =
   | "random"

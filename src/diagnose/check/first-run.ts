@@ -2,7 +2,7 @@
 
 import { RetickError } from "../../errors.ts";
 import type { Rng } from "../../math/rng/index.ts";
-import { diffStates } from "../../replay/divergence.ts";
+import { diffStates } from "../../replay/verify/divergence.ts";
 import type { Driver } from "../../sim/driver.ts";
 import { SystemError } from "../../sim/errors.ts";
 import type { Session } from "../../sim/session.ts";
@@ -104,11 +104,11 @@ export class FirstRun {
 
   /** What it writes is noted and undone, so that it is not found again in every other run. */
   #onlyReading<Value>(session: Session, name: string, work: () => Value): Value {
-    const [before, hash] = [session.store.copy(), session.stateHash];
+    const [before, hash] = [session.state.copy(), session.stateHash];
     this.#calls.clear();
     const value = work();
     if (unlessNan(() => session.stateHash) === hash) return value;
-    const { fields } = diffStates(before, session.store.copy());
+    const { fields } = diffStates(before, session.state.copy());
     this.#once(
       name,
       finding("outside-write", name, "It changes the state outside a tick, which no replay will do.", {
@@ -116,7 +116,7 @@ export class FirstRun {
         fields,
       }),
     );
-    session.store.restore(before);
+    session.state.overwrite(before);
     return value;
   }
 
@@ -130,8 +130,8 @@ export class FirstRun {
     this.#seen.add(key);
   }
 
-  #checkStreams({ store, ticks }: Session): void {
-    for (const [name, { draws }] of Object.entries(store.world.rng as Record<string, Rng>)) {
+  #checkStreams({ world, ticks }: Session): void {
+    for (const [name, { draws }] of Object.entries(world.rng as Record<string, Rng>)) {
       if (draws === 0)
         this.findings.push(finding("unused-stream", null, `Nothing drew from the stream "${name}" in ${ticks} ticks.`));
     }

@@ -1,7 +1,7 @@
 // Runs the first run's inputs and actions again, in ways that must make no difference.
 
-import { diffStates } from "../../replay/divergence.ts";
-import { loadSave, save } from "../../replay/saves/save.ts";
+import { diffStates } from "../../replay/verify/divergence.ts";
+import { loadSave, save } from "../../saves/save.ts";
 import { messageOf, RetickError } from "../../errors.ts";
 import { ActionRejectedError, SystemError } from "../../sim/errors.ts";
 import { ACTIONS_STEP } from "../../sim/pipeline.ts";
@@ -49,7 +49,7 @@ class Rerun {
 
   /** Blames custom state that does not come back as it was. */
   restored(before: Snapshot): void {
-    const { fields } = diffStates(before.state, this.session.store.copy());
+    const { fields } = diffStates(before.state, this.session.state.copy());
     const message = "Its `load` does not give back the value that was saved.";
     if (fields.length > 0) this.found ??= finding("save", fields[0].path, message, { tick: before.tick, fields });
   }
@@ -73,7 +73,7 @@ function rollBack(run: Rerun): void {
     if (run.found) return;
     const { ticks } = session;
     session.restore(snapshot);
-    if (Object.keys(session.store.schema.state).length > 0) run.restored(snapshot);
+    if (Object.keys(session.simulation.definition.schema.state).length > 0) run.restored(snapshot);
     while (session.ticks < ticks && !run.found) run.tick();
   };
   for (let far = session.snapshot(), near: Snapshot | undefined; !run.isOver;) {

@@ -1,8 +1,6 @@
 // A run that is not deterministic cannot be run again to look closer, so every system's output is digested at once.
 
-import { TABLE } from "../../ecs/abi.ts";
-import { digestOf } from "../../ecs/hash.ts";
-import type { State } from "../../ecs/snapshot.ts";
+import type { State } from "../../ecs/state/snapshot.ts";
 import type { EncodedAction } from "../../sim/actions.ts";
 import { ACTIONS_STEP, type Probe } from "../../sim/pipeline.ts";
 import type { Session } from "../../sim/session.ts";
@@ -24,18 +22,7 @@ export const HAS_NAN = -1;
 /** 32 bits for the state and all that has been emitted. */
 export function digestNow(session: Session): number {
   const hash = unlessNan(() => session.stateHash);
-  if (hash === undefined) return HAS_NAN;
-  const { machine } = session.store;
-  let digest = parseInt(hash.slice(8), 16);
-  for (const { address, columns } of machine.layout.tables) {
-    const count = machine.words[address / 4 + TABLE.count];
-    digest = Math.imul(digest, 31) + count;
-    for (const column of count > 0 ? columns : []) {
-      const bytes = machine.bytes.subarray(column.address, column.address + count * column.rowBytes);
-      digest = Math.imul(digest, 31) ^ Number(BigInt.asIntN(32, digestOf(machine, bytes)));
-    }
-  }
-  return digest >>> 0;
+  return hash === undefined ? HAS_NAN : session.state.digestOfEmitted(parseInt(hash.slice(8), 16));
 }
 
 /** Runs a tick, and gives a digest for the actions, each system, and `done`. */
@@ -48,5 +35,5 @@ export function digestsOf(session: Session, tick: (probe: Probe) => void): numbe
 export function stepName(session: Session, step: number): string {
   const { ticks, pipeline } = session;
   if (ticks === 0) return "setup";
-  return step === 0 ? ACTIONS_STEP : (pipeline.stages[step - 1]?.name ?? "done");
+  return step === 0 ? ACTIONS_STEP : (pipeline.systems[step - 1]?.name ?? "done");
 }

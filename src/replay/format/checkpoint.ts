@@ -1,6 +1,6 @@
 import type { Builder, Offset } from "flatbuffers";
-import type { Checkpoint } from "../checkpoint.ts";
-import { isObject, parseJson } from "../json.ts";
+import type { Checkpoint } from "../record/checkpoint.ts";
+import { isObject, parseJson } from "./json.ts";
 import { Checkpoint as CheckpointTable } from "./generated/retick/checkpoint.ts";
 import { Stream } from "./generated/retick/stream.ts";
 import { ensure, hashToWord, readList, required, wordToHash, writeBytes, writeList, writeText } from "./tables.ts";

@@ -2,7 +2,7 @@
 
 import crc32 from "crc-32";
 import { RetickError } from "../../errors.ts";
-import { checkLimit, type Limits } from "../limits.ts";
+import { checkLimit, type Limits } from "./limits.ts";
 import { compress, MAX_RATIO } from "./compression.ts";
 import { CHUNK_MIGRATIONS, FORMAT_VERSION, upgraderFor } from "./versions.ts";
 

@@ -1,6 +1,6 @@
 import type { Builder, Offset } from "flatbuffers";
 import type { EncodedAction } from "../../sim/actions.ts";
-import { parseJson, toJson } from "../json.ts";
+import { parseJson, toJson } from "./json.ts";
 import type { Chunk } from "./chunks.ts";
 import { Ending as EndingTable } from "./generated/retick/ending.ts";
 import { Failure as FailureTable } from "./generated/retick/failure.ts";

@@ -1,7 +1,7 @@
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import type { Builder, Offset } from "flatbuffers";
-import { parseSeed, type Identity } from "../identity.ts";
-import { isObject, parseJson } from "../json.ts";
+import { parseSeed, type Identity } from "./identity.ts";
+import { isObject, parseJson } from "./json.ts";
 import type { Chunk } from "./chunks.ts";
 import { Asset } from "./generated/retick/asset.ts";
 import { Header as HeaderTable } from "./generated/retick/header.ts";

@@ -1,7 +1,7 @@
-import { STORAGE } from "../../ecs/scalars.ts";
-import type { State } from "../../ecs/snapshot.ts";
-import type { ColumnInfo } from "../../ecs/state-plan.ts";
-import { checkLimit, type Limits } from "../limits.ts";
+import { STORAGE } from "../../ecs/schema/scalars.ts";
+import type { State } from "../../ecs/state/snapshot.ts";
+import type { ColumnInfo } from "../../ecs/state/state-plan.ts";
+import { checkLimit, type Limits } from "./limits.ts";
 import type { Chunk } from "./chunks.ts";
 import { fromPlanes, toPlanes } from "./compression.ts";
 import { Column } from "./generated/retick/column.ts";

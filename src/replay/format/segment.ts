@@ -1,7 +1,7 @@
 import type { Builder, Offset } from "flatbuffers";
 import type { EncodedAction } from "../../sim/actions.ts";
-import type { Checkpoint } from "../checkpoint.ts";
-import { InputTrack } from "../input-track.ts";
+import type { Checkpoint } from "../record/checkpoint.ts";
+import { InputTrack } from "./input-track.ts";
 import { readCheckpoint, writeCheckpoint } from "./checkpoint.ts";
 import type { Chunk } from "./chunks.ts";
 import { fromPlanes, toPlanes } from "./compression.ts";

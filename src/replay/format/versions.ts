@@ -1,6 +1,6 @@
 import { RetickError } from "../../errors.ts";
-import type { JsonObject } from "../json.ts";
-import { stepsBetween, type Chain } from "../upgrade.ts";
+import type { JsonObject } from "./json.ts";
+import { stepsBetween, type Chain } from "./upgrade.ts";
 import type { Chunk } from "./chunks.ts";
 
 /** Of recordings, sidecars and both forms of save. Raising it takes a step in each chain below. */

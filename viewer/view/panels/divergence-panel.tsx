@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Session } from "retick";
 import { diffShared } from "../../../src/diagnose/shared-columns.ts";
 import { messageOf } from "../../../src/errors.ts";
-import type { Divergence } from "../../../src/replay/divergence.ts";
+import type { Divergence } from "../../../src/replay/verify/divergence.ts";
 import { count, valueText } from "../../ui/format.ts";
 import type { Desk } from "../desk.ts";
 import type { Viewer } from "../viewer.ts";
@@ -54,7 +54,7 @@ function FieldTable({
 
 function compare(expected: Session, actual: Session): Differences | string {
   try {
-    return diffShared(expected.store.copy(), actual.store.copy());
+    return diffShared(expected.state.copy(), actual.state.copy());
   } catch (error) {
     return messageOf(error);
   }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { ReadonlyRows } from "../../../src/ecs/table.ts";
-import type { Fields } from "../../../src/ecs/fields.ts";
+import type { ReadonlyRows } from "../../../src/ecs/events/table.ts";
+import type { Fields } from "../../../src/ecs/schema/fields.ts";
 import { count, membersText } from "../../ui/format.ts";
 import type { Desk } from "../desk.ts";
 

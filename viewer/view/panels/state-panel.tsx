@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { pathOf } from "../../../src/ecs/paths.ts";
-import { liveView, type ViewColumn } from "../../../src/replay/inspect/state-view.ts";
+import { pathOf } from "../../../src/ecs/state/paths.ts";
+import { liveView, type ViewColumn } from "../../../src/inspect/state-view.ts";
 import { valueText } from "../../ui/format.ts";
 import type { Desk } from "../desk.ts";
 import { idOf } from "../marks.ts";

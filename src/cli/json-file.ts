@@ -1,7 +1,0 @@
-import { readInput } from "../node/files.ts";
-import { parseJson } from "../replay/json.ts";
-
-/** `what` says what the file was given as, such as "The settings file". */
-export async function readJson(file: string, what: string): Promise<unknown> {
-  return parseJson(new TextDecoder().decode(await readInput(file, what)), `${what} ${file}, read as UTF-8,`);
-}

@@ -1,0 +1,106 @@
+import { RetickError } from "../errors.ts";
+import { checkSeed, seedStream, STREAM_WORDS } from "../math/rng/index.ts";
+import type { LoadedModule } from "../wasm/module.ts";
+import { HEADER } from "./memory/abi.ts";
+import { bindWorld } from "./bind-world.ts";
+import { kernelSettings } from "./schema/check-schema.ts";
+import { Entities } from "./entities/entities.ts";
+import { hashState } from "./state/hash.ts";
+import { planLayout, type LayoutOptions } from "./memory/layout.ts";
+import { WorldMemory, type Backend } from "./memory/world-memory.ts";
+import { initialWords } from "./memory/planner.ts";
+import { Queries } from "./query/queries.ts";
+import { mapValues, type Schema, type Shape } from "./schema/schema.ts";
+import { settingAt } from "./schema/settings.ts";
+import { checkState, copyState, customBytesOf, writeState, type State } from "./state/snapshot.ts";
+import { Struct } from "./schema/struct.ts";
+import type { World } from "./world.ts";
+
+export interface LiveStateOptions extends Omit<LayoutOptions, "base"> {
+  readonly module: LoadedModule;
+  readonly backend: Backend;
+}
+
+/** One world with all that it is made of, and the operations on its whole state. */
+export class LiveState {
+  readonly schema: Schema;
+  readonly memory: WorldMemory;
+  readonly entities: Entities;
+  readonly queries: Queries;
+  readonly input: Struct;
+  readonly world: World<Shape>;
+  readonly #custom: Record<string, unknown>;
+  /** The state before anything is seeded or spawned. */
+  readonly #blank: State;
+
+  constructor(schema: Schema, options: LiveStateOptions) {
+    const layout = planLayout(schema, { ...options, base: options.module.heapBase });
+    const memory = new WorldMemory(layout, options.module, options.backend);
+    this.schema = schema;
+    this.memory = memory;
+    this.entities = new Entities(memory);
+    this.queries = new Queries(memory, this.entities);
+    this.input = new Struct(schema.input);
+    this.#custom = Object.seal(mapValues(schema.state, (slot) => slot.create()));
+    this.world = bindWorld({ ...options, ...this, custom: this.#custom });
+
+    const settings = kernelSettings(schema);
+    const values = mapValues(settings, (_, path) => settingAt(options.settings, path));
+    new Struct(settings).write(memory.view, layout.settings, values, "settings");
+    for (const [name, bytes] of Object.entries(options.assets)) memory.bytes.set(bytes, layout.assets[name]);
+    for (const { field, address, rowBytes } of Object.values(layout.resources).flat()) {
+      if (field.initial !== undefined)
+        memory.bytes.set(new Uint8Array(initialWords(field).buffer, 0, rowBytes), address);
+    }
+    this.#blank = this.copy();
+  }
+
+  /** Empties the world and seeds its streams. */
+  reset(seed: number | bigint): void {
+    const { memory, schema } = this;
+    const streams = Object.entries(schema.streams);
+    for (const [, algorithm] of streams) checkSeed(algorithm, seed);
+    this.restore(this.#blank);
+    for (const [name, slot] of Object.entries(schema.state)) this.#custom[name] = slot.create();
+    for (const [name, algorithm] of streams) {
+      // A port of a C program needs its one stream to start as after srand(seed).
+      const isSole = algorithm !== "pcg64" && streams.length === 1;
+      const words = new Uint32Array(memory.buffer, memory.layout.streams[name], STREAM_WORDS);
+      seedStream(words, algorithm, seed, isSole ? "" : name);
+    }
+  }
+
+  #saveCustom(): Uint8Array[] {
+    return Object.entries(this.schema.state).map(([name, slot]) => {
+      const bytes = slot.save(this.#custom[name]);
+      if (bytes instanceof Uint8Array) return bytes;
+      throw new RetickError("definition", `The save function of the custom state "${name}" must return a Uint8Array.`);
+    });
+  }
+
+  hash(): string {
+    return hashState(this.memory, this.#saveCustom());
+  }
+
+  copy(spare?: State): State {
+    return copyState(this.memory, this.#saveCustom(), spare);
+  }
+
+  /** Changes nothing if the state is refused. */
+  restore(state: State): void {
+    const { memory } = this;
+    const { words, header, layout } = memory;
+    const slots = checkState(memory, state);
+    const customBytes = customBytesOf(state);
+    const custom = mapValues(this.schema.state, (slot, _, index) => slot.load(customBytes[index]));
+    writeState(memory, state, slots);
+    Object.assign(this.#custom, custom);
+    words[header + HEADER.dt] = words[header + HEADER.baseDt];
+    words[header + HEADER.unsettled] = 0;
+    for (let player = 0; player < this.world.players; player++) {
+      memory.bytes.set(this.input.neutral, layout.inputs + player * this.input.bytes);
+    }
+    memory.core.clearTables(memory.context);
+    memory.scratchEpoch = ++memory.epoch;
+  }
+}

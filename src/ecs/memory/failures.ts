@@ -1,0 +1,44 @@
+import { RetickError } from "../../errors.ts";
+import { FAILURE } from "./abi.ts";
+import type { KindPlan } from "./layout.ts";
+import type { WorldMemory } from "./world-memory.ts";
+import { pathOf } from "../state/paths.ts";
+import { STORAGE } from "../schema/scalars.ts";
+
+const NAN_REMEDY =
+  "Its bits differ between engines. Look for 0/0, Infinity - Infinity or the root of a negative number.";
+
+export function kindFullError({ name, capacity }: KindPlan): RetickError {
+  const remedy = "Raise its capacity, or use trySpawn and handle NONE.";
+  return new RetickError("limit", `The kind "${name}" is full: its capacity is ${capacity}. ${remedy}`);
+}
+
+export function cannotChangeError(component: string, id: number): RetickError {
+  const remedy = "It must be alive, and its kind must list the component under `may`.";
+  return new RetickError("usage", `Entity ${id} cannot gain or lose ${component}. ${remedy}`);
+}
+
+/** Words what the core reports, so that both backends raise the same errors. */
+export function describeFailure(memory: WorldMemory, failure: number, subject: number, detail: number): RetickError {
+  const { kinds, tables, state, components } = memory.layout;
+  switch (failure) {
+    case FAILURE.kindFull:
+      return kindFullError(kinds[subject]);
+    case FAILURE.tableFull: {
+      const { name, role, capacity } = tables[subject];
+      return new RetickError("limit", `More than ${capacity} "${name}" ${role}s in one tick. Raise its capacity.`);
+    }
+    case FAILURE.nanInState: {
+      const column = state.columns[subject];
+      const path = pathOf(column, detail / STORAGE[column.type as "f32" | "f64"].bytes);
+      return new RetickError("nan", `At tick ${memory.tick}, ${path} is NaN. ${NAN_REMEDY}`);
+    }
+    case FAILURE.nanInCommand: {
+      const table = tables[subject >> 16];
+      const field = `${table.name}.${table.columns[subject & 0xffff].name}`;
+      return new RetickError("nan", `At tick ${memory.tick}, the command field ${field} is NaN. ${NAN_REMEDY}`);
+    }
+    default:
+      return cannotChangeError(Object.keys(components)[subject], detail);
+  }
+}

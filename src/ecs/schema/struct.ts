@@ -1,0 +1,81 @@
+import { RetickError, show, unknownName } from "../../errors.ts";
+import type { Field, Fields } from "./fields.ts";
+import { decoderOf, encoderOf, faultOf, normalize, storageOf, type Stored } from "./scalars.ts";
+
+export interface StructMember {
+  readonly name: string;
+  readonly field: Field;
+  readonly offset: number;
+  readonly encode: (value: unknown) => Stored;
+  readonly decode: (stored: Stored) => unknown;
+  readonly read: (view: DataView, at: number) => Stored;
+  readonly write: (view: DataView, at: number, value: Stored) => void;
+}
+
+function codecOf(field: Field): Pick<StructMember, "encode" | "decode"> {
+  if (field.type !== "ref") return { encode: encoderOf(field), decode: decoderOf(field) };
+  // An id plus one, so that neutral bytes stand for no entity.
+  return { encode: (id) => BigInt((id as number) + 1), decode: (stored) => Number(stored) - 1 };
+}
+
+/** Scalars packed in declared order with no padding: one player's input, an action's payload, the kernels' settings. */
+export class Struct {
+  readonly members: readonly StructMember[];
+  readonly bytes: number;
+  /** The bytes of a struct with every field left out. */
+  readonly neutral: Uint8Array;
+  readonly #byName: ReadonlyMap<string, StructMember>;
+
+  constructor(fields: Fields) {
+    let offset = 0;
+    this.members = Object.entries(fields).map(([name, field]) => {
+      const { bytes, read, write } = storageOf(field);
+      offset += bytes;
+      return { name, field, offset: offset - bytes, read, write, ...codecOf(field) };
+    });
+    this.bytes = offset;
+    this.#byName = new Map(this.members.map((member) => [member.name, member]));
+    this.neutral = new Uint8Array(offset);
+    const defaults = Object.fromEntries(this.members.map(({ name, field }) => [name, field.initial]));
+    this.write(new DataView(this.neutral.buffer), 0, defaults, "default");
+  }
+
+  /** Checks and quantises the fields that `values` has. The others keep their bytes. */
+  write(view: DataView, at: number, values: object, what: string): void {
+    for (const name in values) {
+      const member = this.#byName.get(name);
+      if (!member) throw new RetickError("input", unknownName(`${what} field`, name, this.#byName.keys()));
+      const value = (values as Record<string, unknown>)[name];
+      if (value === undefined) continue;
+      const fault = faultOf(member.field, value);
+      if (fault) throw new RetickError("input", `The ${what} field "${name}" must be ${fault}, not ${show(value)}.`);
+      member.write(view, at + member.offset, member.encode(normalize(member.field, value)));
+    }
+  }
+
+  read(view: DataView, at: number): Record<string, unknown> {
+    return Object.fromEntries(
+      this.members.map(({ name, offset, read, decode }) => [name, decode(read(view, at + offset))]),
+    );
+  }
+
+  /** Refuses bytes that `write` could not have made, such as a forged recording's. */
+  check(bytes: Uint8Array, what: string): void {
+    if (bytes.length === this.bytes) return this.checkAt(new DataView(bytes.buffer, bytes.byteOffset), 0, what);
+    throw new RetickError("input", `The ${what} data has ${bytes.length} bytes, where ${this.bytes} are declared.`);
+  }
+
+  checkAt(view: DataView, at: number, what: string): void {
+    for (const { name, field, offset, read, encode, decode } of this.members) {
+      const stored = read(view, at + offset);
+      if (isSound(field, stored, decode(stored), encode)) continue;
+      throw new RetickError("input", `The ${what} field "${name}" holds ${stored}, which no player can give.`);
+    }
+  }
+}
+
+function isSound(field: Field, stored: Stored, value: unknown, encode: StructMember["encode"]): boolean {
+  if (field.type === "axis" || field.type === "angle" || field.type === "bool") return encode(value) === stored;
+  // A neutral field is zero even where its range leaves zero out.
+  return faultOf(field, value) === undefined || (!stored && field.initial === undefined && !Number.isNaN(stored));
+}

@@ -1,0 +1,66 @@
+import { SLOT_BITS, SLOT_MASK } from "../memory/abi.ts";
+import { pathOf } from "./paths.ts";
+import { STORAGE } from "../schema/scalars.ts";
+import type { State } from "./snapshot.ts";
+import type { ColumnInfo } from "./state-plan.ts";
+
+/** An enum reads as its name, a reference as `kind[slot]#stamp` or null, and custom state as hex. */
+export type FieldValue = number | bigint | boolean | string | null;
+
+const SPAWNED_PREFIX = "spawned.";
+
+/** Reads one column of a copied state, with no need of the simulation's code. */
+export class ColumnReader {
+  readonly info: ColumnInfo;
+  readonly bytes: Uint8Array;
+  /** The size of one value. Custom state is one value. */
+  readonly valueBytes: number;
+  /** The number of values: rows, times an array's length. */
+  readonly count: number;
+  readonly #view: DataView;
+  readonly #kinds: readonly string[];
+
+  constructor(info: ColumnInfo, bytes: Uint8Array, kinds: readonly string[]) {
+    this.info = info;
+    this.bytes = bytes;
+    this.valueBytes = info.type === "bytes" ? bytes.length : STORAGE[info.type].bytes;
+    this.count = info.type === "bytes" ? 1 : Math.floor(bytes.length / this.valueBytes);
+    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#kinds = kinds;
+  }
+
+  path(index: number): string {
+    return pathOf(this.info, index);
+  }
+
+  slotOf(index: number): number {
+    return Math.floor(index / (this.info.length ?? 1));
+  }
+
+  /** Past the last value lie dead slots, which are zero. */
+  value(index: number): FieldValue {
+    const { type, values } = this.info;
+    if (type === "bytes") return Array.from(this.bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    const [view, at] = index < this.count ? [this.#view, index * this.valueBytes] : [ZEROS, 0];
+    if (type === "ref") {
+      const [place, stamp] = [view.getUint32(at, true), view.getUint32(at + 4, true)];
+      return stamp === 0 ? null : `${this.#kinds[place >>> SLOT_BITS]}[${place & SLOT_MASK}]#${stamp}`;
+    }
+    const stored = STORAGE[type].read(view, at);
+    // A byte that its type has no word for is shown as the number it is.
+    if (type === "bool") return stored > 1 ? stored : stored === 1;
+    return type === "enum" ? (values?.[stored as number] ?? stored) : stored;
+  }
+}
+
+const ZEROS = new DataView(new ArrayBuffer(8));
+
+export function readColumns({ columns, sizes, bytes }: State): ColumnReader[] {
+  const kinds = columns.flatMap(({ kind, name }) =>
+    kind === undefined && name.startsWith(SPAWNED_PREFIX) ? name.slice(SPAWNED_PREFIX.length) : [],
+  );
+  let at = 0;
+  return columns.map((info, index) => new ColumnReader(info, bytes.subarray(at, (at += sizes[index])), kinds));
+}
+
+export const isStampColumn = ({ kind, name }: ColumnInfo): boolean => kind !== undefined && name === "stamp";

@@ -1,0 +1,178 @@
+// A replay as rows, for export.
+
+import type { Fields, FieldType } from "../ecs/schema/fields.ts";
+import type { ReadonlyTable } from "../ecs/events/table.ts";
+import { RetickError, unknownName } from "../errors.ts";
+import type { TickResult } from "../sim/tick-result.ts";
+import { toJson } from "../replay/format/json.ts";
+import type { TickRange } from "../replay/format/recording.ts";
+import type { Replay } from "../replay/play/replay.ts";
+import { pathAt, select } from "./select.ts";
+import { liveView, type ViewColumn } from "./state-view.ts";
+import { compileWhere } from "./where.ts";
+
+export const TABLE_NAMES = ["ticks", "actions", "events", "commands", "entities"] as const;
+
+export interface TableOptions extends TickRange {
+  /** `ticks` unless given. */
+  readonly table?: (typeof TABLE_NAMES)[number];
+  /** Patterns of the fields to add to `ticks`, or to keep in `entities`. */
+  readonly fields?: readonly string[];
+  /** For `entities`: keeps those that meet a condition. */
+  readonly where?: string;
+}
+
+export interface TableColumn {
+  readonly name: string;
+  readonly type: FieldType;
+}
+
+export interface Table {
+  /** Those after `tick`. */
+  readonly columns: readonly TableColumn[];
+  /** The rows of the session's present tick, which has no result where a span begins. */
+  rows(result: TickResult | undefined): Iterable<unknown[]>;
+}
+
+/** The columns of `ticks` that are no input. */
+const RESERVED = ["recording", "tick", "player", "actions"];
+export const inputColumnName = (name: string): string =>
+  RESERVED.includes(name.toLowerCase()) ? `input.${name}` : name;
+
+function refuse(message: string): never {
+  throw new RetickError("usage", message);
+}
+
+/** In state, a reference reads as text. */
+function columnOf({ reader: { info } }: ViewColumn, name: string): TableColumn {
+  return { name, type: info.type === "ref" ? "string" : info.type };
+}
+
+function ticksTable(replay: Replay, { fields = [] }: TableOptions): Table {
+  const { session, frame } = replay;
+  const { input } = session.simulation;
+  const chosen = select(liveView(session), fields).map((field) => {
+    const {
+      column,
+      slot = refuse(`${pathAt(field, 0)} is one of many. Give a slot, or export the table "entities".`),
+    } = field;
+    return { path: pathAt(field, slot), column, read: () => column.value(slot, field.element) };
+  });
+  const unique = [...new Map(chosen.map((field) => [field.path, field])).values()];
+  const view = new DataView(frame.buffer);
+  const actionsOf = (player: number): string | null => {
+    const own = replay.actions.filter((action) => action.player === player);
+    const decoded = own.map((action) => ({
+      type: action.type,
+      payload: session.simulation.actionTypes.decode(action),
+    }));
+    return own.length > 0 ? toJson(decoded) : null;
+  };
+  return {
+    columns: [
+      { name: "player", type: "u8" },
+      ...input.members.map(({ name, field }) => ({ name: inputColumnName(name), type: field.type })),
+      { name: "actions", type: "string" },
+      ...unique.map(({ column, path }) => columnOf(column, path)),
+    ],
+    *rows(result) {
+      const observed = unique.map(({ read }) => read());
+      if (result ? session.players === 0 : observed.length > 0) {
+        yield [null, ...input.members.map(() => null), null, ...observed];
+      }
+      for (let player = 0; result && player < session.players; player++) {
+        yield [player, ...Object.values(input.read(view, player * input.bytes)), actionsOf(player), ...observed];
+      }
+    },
+  };
+}
+
+/** Gives the types' fields a column each, so that one table holds them all. */
+function union(types: Readonly<Record<string, Fields>>): {
+  columns: TableColumn[];
+  cells(type: string, values: Record<string, unknown>): unknown[];
+} {
+  const members = Object.entries(types).flatMap(([owner, fields]) =>
+    Object.entries(fields).map(([name, { type }]) => ({ owner, name, type })),
+  );
+  return {
+    columns: members.map(({ owner, name, type }) => ({
+      name: `${owner}.${name}`,
+      type: type === "ref" ? "i32" : type,
+    })),
+    cells: (type, values) => members.map(({ owner, name }) => (owner === type ? values[name] : null)),
+  };
+}
+
+function actionsTable(replay: Replay): Table {
+  const { definition, actionTypes } = replay.session.simulation;
+  const specs = Object.entries(definition.behaviour.actions ?? {});
+  const { columns, cells } = union(Object.fromEntries(specs.map(([type, { payload = {} }]) => [type, payload])));
+  return {
+    columns: [{ name: "player", type: "u8" }, { name: "type", type: "string" }, ...columns],
+    rows: (result) =>
+      (result ? replay.actions : []).map((action) => [
+        action.player,
+        action.type,
+        ...cells(action.type, actionTypes.decode(action)),
+      ]),
+  };
+}
+
+function emittedTable({ session }: Replay, role: "events" | "commands"): Table {
+  const specs = Object.entries(session.simulation.definition.schema[role]);
+  const { columns, cells } = union(Object.fromEntries(specs.map(([type, { fields }]) => [type, fields])));
+  return {
+    columns: [{ name: "type", type: "string" }, ...columns],
+    *rows(result) {
+      for (const [type, table] of Object.entries((result?.[role] ?? {}) as Record<string, ReadonlyTable>)) {
+        for (const values of table) yield [type, ...cells(type, values)];
+      }
+    },
+  };
+}
+
+function entitiesTable({ session }: Replay, { fields = [], where }: TableOptions): Table {
+  const view = liveView(session);
+  const meets = where === undefined ? undefined : compileWhere(view, where);
+  const chosen = select(view, fields.length > 0 ? fields : Object.keys(session.world.kinds)).map((field) => {
+    const path = pathAt(field, 0);
+    const { kind = refuse(`${path} is no field of an entity. Export it in the table "ticks".`) } =
+      field.column.reader.info;
+    return { ...field, kind, name: path.slice(path.indexOf(".") + 1) };
+  });
+  const named = new Map(chosen.filter(({ name }) => name !== "stamp").map(({ name, column }) => [name, column]));
+  const kinds = [...new Set(chosen.map(({ kind }) => kind))].map((kind) => {
+    const own = chosen.filter((field) => field.kind === kind);
+    const cells = [...named.keys()].map((name) => own.find((field) => field.name === name));
+    const slots = own.some(({ slot }) => slot === undefined) ? undefined : new Set(own.map(({ slot }) => slot));
+    return { kind, cells, slots, range: session.world.kinds[kind] };
+  });
+  return {
+    columns: [
+      { name: "kind", type: "string" },
+      { name: "slot", type: "u32" },
+      { name: "stamp", type: "u32" },
+      ...[...named].map(([name, column]) => columnOf(column, name)),
+    ],
+    *rows() {
+      for (const { kind, cells, slots, range } of kinds) {
+        for (let slot = 0; slot < range.end - range.begin; slot++) {
+          const stamp = session.world.stamps[range.begin + slot];
+          if (stamp === 0 || slots?.has(slot) === false || meets?.(kind, slot) === false) continue;
+          yield [kind, slot, stamp, ...cells.map((cell) => cell?.column.value(slot, cell.element) ?? null)];
+        }
+      }
+    },
+  };
+}
+
+export function tableOf(replay: Replay, options: TableOptions): Table {
+  const { table = "ticks", fields, where } = options;
+  if (!TABLE_NAMES.includes(table)) refuse(unknownName("table", table, TABLE_NAMES));
+  if (table === "entities") return entitiesTable(replay, options);
+  if (where !== undefined) refuse('A condition chooses entities, so it goes with the table "entities".');
+  if (table === "ticks") return ticksTable(replay, options);
+  if (fields?.length) refuse('Fields go with the tables "ticks" and "entities".');
+  return table === "actions" ? actionsTable(replay) : emittedTable(replay, table);
+}

@@ -1,0 +1,57 @@
+import { checkOptions, RetickError, show } from "../errors.ts";
+import type { SimulationShape } from "../sim/definition.ts";
+import { sha256Hex } from "../sim/fingerprints.ts";
+import type { Session } from "../sim/session.ts";
+import { START_OPTIONS, type StartOptions } from "../sim/start-options.ts";
+import { identityOf } from "../replay/format/identity.ts";
+import { toJson } from "../replay/format/json.ts";
+import type { PlayedCommand } from "./presenter.ts";
+
+export interface PeerOptions<S extends SimulationShape = SimulationShape> extends StartOptions<S> {
+  readonly players: number;
+  /** The one who plays at this peer. */
+  readonly player: number;
+  /** The ticks between giving an input and its effect: 2 unless given. */
+  readonly inputDelay?: number;
+  /** How many ticks may be predicted, and so rolled back: 8 unless given. 0 is lockstep. */
+  readonly window?: number;
+  /** Ticks between hashes: 1 unless given. All peers need the same. */
+  readonly hashInterval?: number;
+  /** Called once for each command. */
+  onCommand?(command: PlayedCommand<S>): void;
+  /** Whether commands play when their tick is first predicted, as they do unless told, or only once it is confirmed. */
+  readonly present?: "predicted" | "confirmed";
+}
+
+const MAX_TICKS = 600;
+
+function checkWhole(name: string, value: number, min: number, max: number): void {
+  if (Number.isInteger(value) && value >= min && value <= max) return;
+  throw new RetickError(
+    "usage",
+    `A peer's "${name}" must be a whole number from ${min} to ${max}, not ${show(value)}.`,
+  );
+}
+
+type Own = "player" | "inputDelay" | "window" | "hashInterval" | "present";
+export type PeerSettings = Required<Pick<PeerOptions, Own>> & Pick<PeerOptions, "onCommand"> & { start: StartOptions };
+
+export function resolvePeerOptions(options: PeerOptions): PeerSettings {
+  checkOptions(options, ["player", "inputDelay", "window", "hashInterval", "onCommand", "present", ...START_OPTIONS]);
+  const { player, inputDelay = 2, window = 8, hashInterval = 1, present = "predicted", onCommand, ...start } = options;
+  checkWhole("players", start.players, 1, 64);
+  checkWhole("player", player, 0, start.players - 1);
+  checkWhole("inputDelay", inputDelay, 0, MAX_TICKS);
+  checkWhole("window", window, 0, MAX_TICKS);
+  checkWhole("hashInterval", hashInterval, 1, MAX_TICKS);
+  if (present !== "predicted" && present !== "confirmed") {
+    throw new RetickError("usage", `A peer's "present" must be "predicted" or "confirmed", not ${show(present)}.`);
+  }
+  return { player, inputDelay, window, hashInterval, present, onCommand, start };
+}
+
+/** A digest of what all peers must have in common. */
+export function matchOf(session: Session, hashInterval: number): string {
+  const { engineVersion, ...identity } = identityOf(session);
+  return sha256Hex(new TextEncoder().encode(toJson([identity, hashInterval]))).slice(0, 16);
+}

@@ -1,0 +1,38 @@
+import type { Session, Snapshot } from "../sim/session.ts";
+import type { TickResult } from "../sim/tick-result.ts";
+import type { EncodedAction } from "../sim/actions.ts";
+import { TurnQueue } from "./turn-queue.ts";
+
+/** Every player's turns, and the ticks that they make. */
+export class Timeline {
+  readonly queues: readonly TurnQueue[];
+  /** The inputs of the last tick that was run. */
+  readonly frame: Uint8Array;
+  #spare: Snapshot | undefined;
+
+  constructor({ players, simulation: { input } }: Session) {
+    this.queues = Array.from({ length: players }, () => new TurnQueue(input.neutral));
+    this.frame = new Uint8Array(players * input.bytes);
+  }
+
+  /** The last tick for which every turn is known. */
+  get knownTick(): number {
+    return this.queues.reduce((least, { lastTick }) => Math.min(least, lastTick), Infinity);
+  }
+
+  /** Runs a session's next tick, on predictions where turns are missing. */
+  tick(session: Session): TickResult {
+    const { queues, frame } = this;
+    let all: EncodedAction[] | undefined;
+    for (let player = 0; player < queues.length; player++) {
+      const { input, actions } = queues[player].at(session.ticks + 1);
+      frame.set(input, player * input.length);
+      if (actions.length > 0) (all ??= []).push(...actions);
+    }
+    return session.tick(frame, all && { actions: all as never });
+  }
+
+  rollBack(predicted: Session, confirmed: Session): void {
+    predicted.restore((this.#spare = confirmed.snapshot(this.#spare)));
+  }
+}

@@ -1,0 +1,27 @@
+import type { SimulationSource } from "../../files/recordings.ts";
+import { resolveLimits, type Limits } from "../../../replay/format/limits.ts";
+import type { ReplayOptions } from "../../../replay/play/replay.ts";
+import { SessionCache } from "../../../sim/session-cache.ts";
+import type { Setup } from "../options.ts";
+
+/** What a thread keeps from one task to the next. */
+export class TaskContext {
+  readonly source: SimulationSource;
+  readonly sessions: SessionCache;
+  readonly #backend: Setup["backend"];
+  readonly #maxBytes: number;
+
+  constructor(source: SimulationSource, { backend, maxMemory }: Setup) {
+    this.source = source;
+    this.#backend = backend;
+    this.#maxBytes = maxMemory * 2 ** 20;
+    this.sessions = new SessionCache(this.#maxBytes);
+  }
+
+  /** No limit that a task asks for goes beyond the thread's own. */
+  replayOptions(given?: Partial<Limits>): Omit<ReplayOptions, "sidecar"> {
+    const limits = resolveLimits(given);
+    const [fileBytes, chunkBytes] = [limits.fileBytes, limits.chunkBytes].map((own) => Math.min(own, this.#maxBytes));
+    return { backend: this.#backend, sessions: this.sessions, limits: { ...limits, fileBytes, chunkBytes } };
+  }
+}

@@ -1,0 +1,55 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname } from "node:path";
+import { messageOf, RetickError } from "../../errors.ts";
+import type { Files } from "./gather-site.ts";
+
+const LOOPBACK = "127.0.0.1";
+/** Any other name is some site's own, pointed at loopback so that its pages may read the files. */
+const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
+
+const TYPES: Readonly<Record<string, string>> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".txt": "text/plain; charset=utf-8",
+  ".json": "application/json",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+const HEADERS = {
+  "Cache-Control": "no-store",
+  "X-Content-Type-Options": "nosniff",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  // An isolated page gets a clock fine enough to time one system.
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
+
+function answer(files: Files, { method, url = "/", headers }: IncomingMessage, response: ServerResponse): void {
+  const send = (status: number, body: Uint8Array | string, extension = ".txt"): void => {
+    response
+      .writeHead(status, { ...HEADERS, "Content-Type": TYPES[extension] ?? "application/octet-stream" })
+      .end(body);
+  };
+  if (!OWN_HOST.test(headers.host ?? "")) return send(403, `Open this page at ${LOOPBACK} or localhost.\n`);
+  if (method !== "GET" && method !== "HEAD") {
+    response.setHeader("Allow", "GET, HEAD");
+    return send(405, "This server only gives files.\n");
+  }
+  const name = url.split("?")[0].slice(1) || "index.html";
+  const body = files.get(name);
+  return body ? send(200, body, extname(name)) : send(404, "There is no such file.\n");
+}
+
+/** Serves the files on loopback until the process ends, and gives the page's address. Port 0 is any free one. */
+export async function serve(files: Files, port: number): Promise<string> {
+  const server = createServer((request, response) => answer(files, request, response));
+  await once(server.listen(port, LOOPBACK), "listening").catch((cause: NodeJS.ErrnoException) => {
+    const why = cause.code === "EADDRINUSE" ? "another program has it" : messageOf(cause);
+    throw new RetickError("io", `Port ${port} cannot be used: ${why}. Choose another with --port.`, { cause });
+  });
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+}

@@ -1,0 +1,163 @@
+// Inputs and actions from a table, in the form that the export of ticks has.
+
+import { EnumField, type Field } from "../../ecs/schema/fields.ts";
+import { Struct } from "../../ecs/schema/struct.ts";
+import { messageOf, RetickError, show, unknownName } from "../../errors.ts";
+import { inputColumnName } from "../../inspect/tables.ts";
+import { isObject, type JsonObject } from "../../replay/format/json.ts";
+import { DEFAULT_LIMITS } from "../../replay/format/limits.ts";
+import type { AnyAction, EncodedAction } from "../../sim/actions.ts";
+import type { Driver } from "../../sim/driver.ts";
+import type { Simulation } from "../../sim/simulation.ts";
+import { aboutFile } from "../files/files.ts";
+import { booleanIn, matchName, numberIn, readTableFile, type TableFile } from "./table-reader.ts";
+
+export interface InputScript {
+  readonly lastTick: number;
+  /** One more than the highest player that it names. */
+  readonly players: number;
+  /** The columns that it does not know. */
+  readonly ignored: readonly string[];
+  /** Ticks, players and fields that the table leaves out are neutral. */
+  readonly driver: Driver;
+}
+
+interface Turn {
+  readonly input: JsonObject;
+  readonly actions: readonly EncodedAction[];
+}
+
+type Spelling = Pick<TableFile, "decimalMark">;
+
+const FRACTIONAL = ["f32", "f64", "axis", "angle"];
+
+/** A cell that is not of its field's type stays as it is, for the field's own check to refuse. */
+export function valueIn(cell: unknown, field: Field, table: Spelling): unknown {
+  if (field instanceof EnumField) {
+    // The export puts an apostrophe before what a spreadsheet would take for a formula.
+    return typeof cell === "string" ? (matchName(cell.replace(/^'(?=[-=+@])/, ""), field.values) ?? cell) : cell;
+  }
+  if (field.type === "bool") return booleanIn(cell) ?? cell;
+  const isWide = field.type === "i64" || field.type === "u64";
+  if (isWide && typeof cell === "string" && /^-?\d{1,20}$/.test(cell)) return BigInt(cell);
+  return numberIn(cell, table, !FRACTIONAL.includes(field.type)) ?? cell;
+}
+
+/** Checks the values. One that is neutral is left out, since a field's range need not include its neutral value. */
+function valuesIn(cells: JsonObject, struct: Struct, table: Spelling, what: string): JsonObject {
+  const neutral = struct.read(new DataView(struct.neutral.buffer), 0);
+  const entries = Object.entries(cells).map(([name, cell]) => {
+    const member = struct.members.find((candidate) => candidate.name === name);
+    return [name, member ? valueIn(cell, member.field, table) : cell] as const;
+  });
+  const values = Object.fromEntries(entries.filter(([name, value]) => !Object.is(value, neutral[name])));
+  struct.write(new DataView(new ArrayBuffer(struct.bytes)), 0, values, what);
+  return values;
+}
+
+function actionsIn(cell: unknown, player: number, { actionTypes, definition }: Simulation): EncodedAction[] {
+  const example = '[{"type":"NAME","payload":{}}]';
+  let list = cell ?? [];
+  try {
+    if (typeof cell === "string") list = JSON.parse(cell);
+  } catch (cause) {
+    throw new Error(`The actions must be JSON, such as ${example}.`, { cause });
+  }
+  if (!Array.isArray(list) || !list.every(isObject)) throw new Error(`The actions must be a list such as ${example}.`);
+  return list.map(({ payload = {}, ...action }) => {
+    const { struct } = actionTypes.get(action.type as string);
+    const values = isObject(payload) ? valuesIn(payload, struct, { decimalMark: "." }, "payload") : payload;
+    return actionTypes.encode({ ...action, player, payload: values } as AnyAction, definition.players.max);
+  });
+}
+
+export function wholeIn(cell: unknown, name: string, max: number, table: TableFile): number {
+  const value = numberIn(cell, table, true);
+  if (value !== undefined && Number.isInteger(value) && value >= 0 && value <= max) return value;
+  const found = cell === undefined ? "nothing" : show(cell);
+  throw new Error(`The ${name} must be a whole number from 0 to ${max}, with no separators, not ${found}.`);
+}
+
+const OWN_COLUMNS = ["recording", "tick", "player", "actions"];
+/** A field of the state, which the export observed. */
+const OBSERVED = /^(?!inputs?\.)\w+(\[\d+\])?\.\w/i;
+
+interface Columns {
+  /** By the file's spelling. */
+  readonly own: Map<string, string>;
+  readonly inputs: Map<string, string>;
+  readonly ignored: string[];
+}
+
+function sortColumns({ members }: Struct, given: readonly string[]): Columns {
+  const fields = new Map(members.map(({ name }) => [inputColumnName(name), name]));
+  const names = [...OWN_COLUMNS, ...fields.keys()];
+  const columns: Columns = { own: new Map(), inputs: new Map(), ignored: [] };
+  for (const spelling of given) {
+    const name = matchName(spelling, names);
+    if (name) (fields.has(name) ? columns.inputs : columns.own).set(spelling, fields.get(name) ?? name);
+    else if (!OBSERVED.test(spelling)) columns.ignored.push(spelling);
+  }
+  // While a field has no column, one that is unknown may be that field misspelt.
+  const isWhole = fields.size > 0 && new Set(columns.inputs.values()).size === fields.size;
+  if (isWhole || columns.ignored.length === 0) return columns;
+  throw new RetickError("input", unknownName("column", columns.ignored[0], names));
+}
+
+function pick(cells: JsonObject, columns: ReadonlyMap<string, string>): JsonObject {
+  const picked: JsonObject = {};
+  for (const [spelling, name] of columns) {
+    if (!Object.hasOwn(cells, spelling)) continue;
+    if (name in picked) throw new Error(`There are two columns for "${name}".`);
+    picked[name] = cells[spelling];
+  }
+  return picked;
+}
+
+export function scriptOf(simulation: Simulation, table: TableFile): InputScript {
+  const { schema, players: limits } = simulation.definition;
+  const struct = new Struct(schema.input);
+  const { own, inputs, ignored } = sortColumns(struct, table.columns);
+  const turns = new Map<number, Turn[]>();
+  const recordings = new Set<unknown>();
+  let [lastTick, players] = [0, 0];
+
+  const take = (cells: JsonObject): void => {
+    const [input, rest] = [pick(cells, inputs), pick(cells, own)];
+    const tick = wholeIn(rest.tick, "tick", DEFAULT_LIMITS.ticks, table);
+    if (rest.recording !== undefined && recordings.add(rest.recording).size > 1) {
+      throw new Error("A second recording begins. Export one at a time.");
+    }
+    lastTick = Math.max(lastTick, tick);
+    if (Object.keys(input).length === 0 && rest.actions === undefined && rest.player === undefined) return;
+    if (tick === 0) throw new Error("Tick 0 is the start, and has no input. The first step is tick 1.");
+    const player = wholeIn(rest.player ?? 0, "player", limits.max - 1, table);
+    const byPlayer = turns.get(tick) ?? [];
+    if (byPlayer[player]) throw new Error(`Player ${player} has a row for tick ${tick} already.`);
+    byPlayer[player] = {
+      input: valuesIn(input, struct, table, "input"),
+      actions: actionsIn(rest.actions, player, simulation),
+    };
+    turns.set(tick, byPlayer);
+    players = Math.max(players, player + 1);
+  };
+  for (const { line, cells } of table.rows) {
+    try {
+      take(cells);
+    } catch (cause) {
+      throw new RetickError("input", `Line ${line}: ${messageOf(cause)}`, { cause });
+    }
+  }
+  if (lastTick === 0) throw new RetickError("input", "It has no rows of inputs.");
+
+  const driver: Driver = (session) =>
+    turns.get(session.ticks + 1)?.map(({ input, actions }) => {
+      for (const action of actions) session.submit(action as never);
+      return input;
+    });
+  return { lastTick, players, ignored, driver };
+}
+
+export function readInputScript(simulation: Simulation, file: string): Promise<InputScript> {
+  return aboutFile(file, async () => scriptOf(simulation, await readTableFile(file, "The inputs file")));
+}

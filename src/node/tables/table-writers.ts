@@ -1,0 +1,81 @@
+// Each format's library is loaded when that format is asked for.
+
+import type { FieldType } from "../../ecs/schema/fields.ts";
+import type { TableColumn } from "../../inspect/tables.ts";
+import { toJson } from "../../replay/format/json.ts";
+import type { Sink } from "../../replay/record/sink.ts";
+
+export interface TableWriter {
+  write(rows: readonly unknown[][]): void;
+  finish?(): void;
+}
+
+type OpenWriter = (columns: readonly TableColumn[], sink: Sink) => Promise<TableWriter>;
+
+/** A float32 is written with the digits of its exact value, so that any reader gets its bits back. */
+const digitsOf = (value: number): string => (Object.is(value, -0) ? "-0.0" : String(value));
+
+const csv: OpenWriter = async (columns, sink) => {
+  const { stringify } = await import("csv-stringify/sync");
+  const options = { escape_formulas: true, cast: { boolean: String, number: digitsOf } };
+  const write = (rows: readonly unknown[][]): void => void sink.write(Buffer.from(stringify([...rows], options)));
+  write([columns.map(({ name }) => name)]);
+  return { write };
+};
+
+const jsonl: OpenWriter = async (columns, sink) => {
+  const keys = columns.map(({ name }) => `${toJson(name)}:`);
+  const member = (cell: unknown, column: number): string =>
+    keys[column] + (Number.isFinite(cell) ? digitsOf(cell as number) : toJson(cell));
+  return { write: (rows) => void sink.write(Buffer.from(rows.map((row) => `{${row.map(member).join()}}\n`).join(""))) };
+};
+
+const TEXT = { type: "BYTE_ARRAY", converted_type: "UTF8" } as const;
+const FLOAT = { type: "FLOAT" } as const;
+const INT32 = { type: "INT32" } as const;
+
+// prettier-ignore
+const PARQUET_TYPES = {
+  i8: INT32, u8: INT32, i16: INT32, u16: INT32, i32: INT32, u32: { type: "INT32", converted_type: "UINT_32" },
+  i64: { type: "INT64" }, u64: { type: "INT64", converted_type: "UINT_64" },
+  f32: FLOAT, axis: FLOAT, angle: FLOAT, f64: { type: "DOUBLE" }, bool: { type: "BOOLEAN" },
+  enum: TEXT, string: TEXT, bytes: TEXT, ref: TEXT, array: TEXT,
+} as const satisfies Record<FieldType, object>;
+
+const parquet: OpenWriter = async (columns, sink) => {
+  const { ByteWriter, ParquetWriter } = await import("hyparquet-writer");
+  const buffer = new ByteWriter();
+  const elements = columns.map(({ name, type }) => ({
+    name,
+    repetition_type: "OPTIONAL" as const,
+    ...PARQUET_TYPES[type],
+  }));
+  const writer = new ParquetWriter({
+    writer: buffer,
+    schema: [{ name: "root", num_children: columns.length }, ...elements],
+  });
+  const drain = (): void => {
+    sink.write(buffer.getBytes().slice());
+    buffer.index = 0;
+  };
+  return {
+    write(rows) {
+      const columnData = elements.map(({ name, type }, column) => {
+        // A byte that its enum or bool has no word for reads as a number.
+        const convert = type === "BYTE_ARRAY" ? String : type === "BOOLEAN" ? Boolean : (cell: unknown) => cell;
+        const data = rows.map((row) => (row[column] === null ? null : convert(row[column])));
+        // A dictionary would take negative zero for zero.
+        return { name, data, ...((type === "FLOAT" || type === "DOUBLE") && { encoding: "PLAIN" as const }) };
+      });
+      writer.write({ columnData, rowGroupSize: rows.length });
+      drain();
+    },
+    finish() {
+      writer.finish();
+      drain();
+    },
+  };
+};
+
+export const TABLE_WRITERS = { csv, jsonl, parquet };
+export type TableFormat = keyof typeof TABLE_WRITERS;

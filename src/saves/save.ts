@@ -1,0 +1,123 @@
+import type { State } from "../ecs/state/snapshot.ts";
+import { mapValues } from "../ecs/schema/schema.ts";
+import { checkOptions, messageOf, RetickError } from "../errors.ts";
+import type { Migration, SimulationShape } from "../sim/definition.ts";
+import { requireSession, type Session } from "../sim/session.ts";
+import { requireSimulation, type Simulation } from "../sim/simulation.ts";
+import { fileKindOf } from "../replay/format/chunks.ts";
+import { timedActions } from "../replay/format/segment.ts";
+import { identityOf, rulesFor, startAs, type EngineOptions } from "../replay/format/identity.ts";
+import { checkLimit, resolveLimits, type Limits } from "../replay/format/limits.ts";
+import { frameBytesOf } from "../replay/record/record-options.ts";
+import { asBytes, type ReadOptions } from "../replay/format/recording.ts";
+import { restoreFromFile } from "../replay/play/restore.ts";
+import { untyped } from "../sim/untyped.ts";
+import { stepsBetween } from "../replay/format/upgrade.ts";
+import { decodeSave, encodeSave } from "./binary.ts";
+import type { SaveContents, Values } from "./contents.ts";
+import { decodeDocument, encodeDocument } from "./document.ts";
+import { emptyTicks, logOf, SessionLog } from "./log.ts";
+import { migrate, withNewParts } from "./migrate.ts";
+import { stateOf, valuesOf } from "./values.ts";
+
+export type LoadSaveOptions = EngineOptions & ReadOptions;
+type AnySave = SaveContents<State | Values>;
+
+function contentsOf(session: Session): SaveContents & { stateHash: string } {
+  requireSession(session);
+  const { tick, commandHash, state, submitted, listeners } = session.snapshot();
+  const { stateHash } = session;
+  const log = logOf(session)?.data;
+  return { identity: identityOf(session), tick, stateHash, commandHash, state, submitted, listeners, log };
+}
+
+/** The whole session as bytes. Equal runs give equal bytes, on any backend. */
+export function save<S extends SimulationShape>(session: Session<S>): Uint8Array {
+  return encodeSave(contentsOf(untyped(session)));
+}
+
+/** The same as a JSON document. */
+export function saveAsJson<S extends SimulationShape>(session: Session<S>): string {
+  return encodeDocument(contentsOf(untyped(session)));
+}
+
+function decode(source: Uint8Array | ArrayBuffer | string, limits: Limits): AnySave {
+  const given = typeof source === "string" ? source : asBytes(source, "A save");
+  if (typeof given !== "string" && (given.length === 0 || fileKindOf(given))) return decodeSave(given, limits);
+  checkLimit(limits, "chunkBytes", given.length);
+  return decodeDocument(typeof given === "string" ? given : new TextDecoder().decode(given));
+}
+
+function putInPlace(session: Session, contents: AnySave): void {
+  const { tick, stateHash, commandHash, listeners, log } = contents;
+  const { simulation, players } = session;
+  const state =
+    "values" in contents.state
+      ? stateOf(contents.state.values, session.state, stateHash === undefined)
+      : contents.state;
+  const submitted = contents.submitted.map((action) => simulation.actionTypes.encode(action, players));
+  restoreFromFile(session, { tick, commandHash, state, submitted, listeners }, stateHash);
+  if (!log) return;
+  const { from, inputs } = log.segment;
+  if (from + inputs.ticks !== tick || inputs.frameBytes !== frameBytesOf(session)) {
+    throw new Error("Its log does not lead up to its tick.");
+  }
+  for (const { tick: _, ...action } of timedActions(log.segment)) simulation.actionTypes.encode(action, players);
+  new SessionLog(session, log);
+}
+
+function resume(session: Session, contents: () => AnySave): Session {
+  try {
+    putInPlace(session, contents());
+    return session;
+  } catch (cause) {
+    session.dispose();
+    if (cause instanceof RetickError && (cause.code === "corrupt" || cause.code === "incompatible")) throw cause;
+    throw new RetickError("corrupt", `The save is damaged. ${messageOf(cause)}`, { cause });
+  }
+}
+
+function loadMigrated(simulation: Simulation, old: AnySave, steps: Migration[], start: Start): Session {
+  const { identity, state, log, tick } = old;
+  const columns = "values" in state ? state.values : valuesOf(state);
+  migrate(steps, identity.rulesVersion, identity.settings, columns);
+  // New rules may have assets that the old lacked, and the other way round.
+  const assets = mapValues(simulation.assetDigests, (digest, name) => identity.assets[name] ?? digest);
+  const session = start(simulation, { ...identity, assets });
+  return resume(session, () => ({
+    ...old,
+    stateHash: undefined,
+    state: { values: withNewParts(columns, session) },
+    // Inputs given under the old rules would not replay under the new.
+    log: log && { events: log.events, segment: { ...emptyTicks(session), from: tick } },
+  }));
+}
+
+type Start = (simulation: Simulation, identity: AnySave["identity"]) => Session;
+
+/**
+ * Gives a new session from a save of either form. One of earlier rules is migrated, or else goes on under those rules
+ * if the simulation keeps them. It throws a `RetickError` whose code is `corrupt`, `incompatible` or `limit`.
+ */
+export function loadSave<S extends SimulationShape>(
+  simulation: Simulation<S>,
+  source: Uint8Array | ArrayBuffer | string,
+  options?: LoadSaveOptions,
+): Session<S>;
+export function loadSave(
+  simulation: Simulation,
+  source: Uint8Array | ArrayBuffer | string,
+  options: LoadSaveOptions = {},
+): Session {
+  requireSimulation(simulation);
+  checkOptions(options, ["backend", "threads", "limits"]);
+  const limits = resolveLimits(options.limits);
+  const contents = decode(source, limits);
+  const { identity, tick } = contents;
+  checkLimit(limits, "ticks", tick);
+  const start: Start = (rules, asked) => startAs(rules, asked, limits, options);
+  const { id, rules, behaviour } = simulation.definition;
+  const steps = identity.simulation === id && stepsBetween(behaviour.migrations ?? {}, identity.rulesVersion, rules);
+  if (steps && steps.length > 0) return loadMigrated(simulation, contents, steps, start);
+  return resume(start(rulesFor(simulation, identity), identity), () => contents);
+}

@@ -1,0 +1,62 @@
+import { digestOfEmitted, emittedTheSame, withEmitted } from "../ecs/events/emitted.ts";
+import type { LiveState } from "../ecs/live-state.ts";
+import type { KindPlan } from "../ecs/memory/layout.ts";
+import type { State } from "../ecs/state/snapshot.ts";
+import type { ColumnInfo } from "../ecs/state/state-plan.ts";
+
+/** All that recorders, savers and diagnostics may do with a session's state. They never see its memory. */
+export class StateAccess {
+  readonly #live: LiveState;
+
+  constructor(live: LiveState) {
+    this.#live = live;
+  }
+
+  /** In the order that they are hashed and saved. */
+  get columns(): readonly ColumnInfo[] {
+    return this.#live.memory.layout.state.columns;
+  }
+
+  get kinds(): readonly Pick<KindPlan, "name" | "index" | "capacity">[] {
+    return this.#live.memory.layout.kinds;
+  }
+
+  /** The size of the world's memory, and the threads that share it. */
+  get footprint(): { readonly bytes: number; readonly threads: number } {
+    const { buffer, pool } = this.#live.memory;
+    return { bytes: buffer.byteLength, threads: pool?.threads ?? 1 };
+  }
+
+  /** Unlike a snapshot, this may be taken in the middle of a tick. */
+  copy(): State {
+    return this.#live.copy();
+  }
+
+  /** Puts back the state alone: no observer is told, and the command hash stays. */
+  overwrite(state: State): void {
+    this.#live.restore(state);
+  }
+
+  /** Each column but custom state, up to its kind's capacity. The bytes follow the session from tick to tick. */
+  views(): Uint8Array[] {
+    const { layout, bytes } = this.#live.memory;
+    return layout.state.extents.map(({ address, rowBytes, kind }) =>
+      bytes.subarray(address, address + rowBytes * (kind?.capacity ?? 1)),
+    );
+  }
+
+  /** A copy followed by this tick's events and commands, for reading and comparing. */
+  copyWithEmitted(): State {
+    return withEmitted(this.copy(), this.#live.memory);
+  }
+
+  /** Both sessions must have one layout. */
+  emittedTheSameAs(other: StateAccess): boolean {
+    return emittedTheSame(this.#live.memory, other.#live.memory);
+  }
+
+  /** Mixes this tick's events and commands into 32 bits. */
+  digestOfEmitted(seed: number): number {
+    return digestOfEmitted(this.#live.memory, seed);
+  }
+}
