@@ -4,7 +4,6 @@ import type { Parser, Program } from "assemblyscript";
 import asc from "assemblyscript/asc";
 import { RetickError } from "../../errors.ts";
 import { checkAbi } from "./check-abi.ts";
-import { POOL_END, poolConstants } from "./constant-pool.ts";
 import { checkGlobals, checkImports } from "./kernel-rules.ts";
 import { PACKAGE_ROOT } from "../package-root.ts";
 
@@ -39,7 +38,7 @@ export async function compile(entry: string, folder: string, sources = new Map<s
   };
   let binary: Uint8Array<ArrayBuffer> | undefined;
   const config = join(PACKAGE_ROOT, "asconfig.json");
-  const options = { baseDir: folder, config, runtime: RUNTIME, outFile: OUTPUT, memoryBase: String(POOL_END) };
+  const options = { baseDir: folder, config, runtime: RUNTIME, outFile: OUTPUT };
   const args = [ENTRY, "--noColors", ...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value])];
   const { error, stderr } = await asc.main(args, {
     readFile: read,
@@ -50,5 +49,5 @@ export async function compile(entry: string, folder: string, sources = new Map<s
   if (error || !binary)
     throw new RetickError("build", `The kernels do not compile.\n\n${String(stderr).trim() || error?.message}`);
   checkImports(await WebAssembly.compile(binary));
-  return poolConstants(binary);
+  return binary;
 }
