@@ -1,5 +1,6 @@
 // The sizes of recordings, and the cost of making, verifying and seeking in them.
 
+import { FIELD_TYPES } from "../ecs/schema/field-types.ts";
 import { createRng } from "../math/index.ts";
 import { openPlayback, type Playback } from "../replay/play/playback.ts";
 import type { RecordOptions } from "../replay/record/record-options.ts";
@@ -70,15 +71,15 @@ const MODES = ["plain", "checked", "recorded"] as const;
 /** Plays as a person at a keyboard does, whatever the input's fields are called. */
 function keyboardDriver({ definition }: Simulation, movesAim: boolean): Driver {
   const rng = createRng({ algorithm: "pcg64", seed: 1 });
-  const fields = Object.entries(definition.schema.input);
-  const keys = fields.filter(([, { type }]) => type === "axis" || type === "bool");
-  const angles = movesAim ? fields.filter(([, { type }]) => type === "angle") : [];
+  const fields = Object.entries(definition.schema.input).map(([name, { type }]) => [name, FIELD_TYPES[type]] as const);
+  const keys = fields.filter(([, { reads, scale }]) => reads === "boolean" || (scale && "divide" in scale));
+  const angles = movesAim ? fields.filter(([, { scale }]) => scale && "multiply" in scale) : [];
   const input: Record<string, unknown> = {};
   let [aim, turning] = [0, 0];
   return () => {
     if (keys.length > 0 && rng.float() < CHANGES_PER_SECOND / definition.tickRate) {
-      const [name, { type }] = keys[rng.below(keys.length)];
-      input[name] = type === "bool" ? !input[name] : ((Number(input[name] ?? 0) + 2 + rng.below(2)) % 3) - 1;
+      const [name, { reads }] = keys[rng.below(keys.length)];
+      input[name] = reads === "boolean" ? !input[name] : ((Number(input[name] ?? 0) + 2 + rng.below(2)) % 3) - 1;
     }
     turning = turning * AIM_INERTIA + (2 * rng.float() - 1) * AIM_JERK;
     aim += turning;

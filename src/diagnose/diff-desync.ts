@@ -19,9 +19,9 @@ type Open = (save: object) => Session;
 /** JSON has turned some numbers into text or narrowed them. */
 function payloadOf({ members }: Struct, payload: object): object {
   const entries = Object.entries(payload).map(([name, value]) => {
-    const type = members.find((member) => member.name === name)?.field.type;
-    if (type === "i64" || type === "u64") return [name, /^-?\d+$/.test(value) ? BigInt(value) : value];
-    return [name, typeof value === "string" && type !== "enum" ? Number(value) : value];
+    const reads = members.find((member) => member.name === name)?.type.reads;
+    if (reads === "bigint") return [name, /^-?\d+$/.test(value) ? BigInt(value) : value];
+    return [name, typeof value === "string" && reads !== "name" ? Number(value) : value];
   });
   return Object.fromEntries(entries);
 }

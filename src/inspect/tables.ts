@@ -1,6 +1,7 @@
 // A replay as rows, for export.
 
-import type { Fields, FieldType } from "../ecs/schema/fields.ts";
+import { readsOf, type FieldType } from "../ecs/schema/field-types.ts";
+import type { Fields } from "../ecs/schema/fields.ts";
 import type { ReadonlyTable } from "../ecs/events/table.ts";
 import { RetickError, unknownName } from "../errors.ts";
 import type { TickResult } from "../sim/tick-result.ts";
@@ -45,7 +46,7 @@ function refuse(message: string): never {
 
 /** In state, a reference reads as text. */
 function columnOf({ reader: { info } }: ViewColumn, name: string): TableColumn {
-  return { name, type: info.type === "ref" ? "string" : info.type };
+  return { name, type: readsOf(info) === "entity" ? "string" : info.type };
 }
 
 function ticksTable(replay: Replay, { fields = [] }: TableOptions): Table {
@@ -98,7 +99,7 @@ function union(types: Readonly<Record<string, Fields>>): {
   return {
     columns: members.map(({ owner, name, type }) => ({
       name: `${owner}.${name}`,
-      type: type === "ref" ? "i32" : type,
+      type: readsOf({ type }) === "entity" ? "i32" : type,
     })),
     cells: (type, values) => members.map(({ owner, name }) => (owner === type ? values[name] : null)),
   };

@@ -3,7 +3,8 @@
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { SLOT_BITS } from "../ecs/memory/abi.ts";
 import type { StateAccess } from "../sim/state-access.ts";
-import { STORAGE, type Stored } from "../ecs/schema/scalars.ts";
+import { SCALAR_TYPES, type ScalarEntry } from "../ecs/schema/field-types.ts";
+import type { Stored } from "../ecs/schema/storage.ts";
 import type { State } from "../ecs/state/snapshot.ts";
 import type { ColumnInfo } from "../ecs/state/state-plan.ts";
 import { readColumns, type ColumnReader } from "../ecs/state/state-reader.ts";
@@ -42,17 +43,22 @@ function storedRef(value: unknown, { kinds }: Layout): bigint | undefined {
 }
 
 /** Undefined for a value that the column cannot hold. */
-function storedOf({ type, values }: ColumnInfo, value: unknown, layout: Layout): Stored | undefined {
-  if (type === "ref") return typeof value === "object" && value !== null ? undefined : storedRef(value, layout);
-  if (type === "f32" || type === "f64") {
+function storedOf(
+  { reads, bounds }: ScalarEntry,
+  { values }: ColumnInfo,
+  value: unknown,
+  layout: Layout,
+): Stored | undefined {
+  if (reads === "entity") return typeof value === "object" && value !== null ? undefined : storedRef(value, layout);
+  if (!bounds) {
     const isFloat = typeof value === "number" ? !Number.isNaN(value) : SPELT_FLOATS.includes(value as string);
     return isFloat ? Number(value) : undefined;
   }
-  if (type === "bool" && typeof value === "boolean") return Number(value);
+  if (reads === "boolean" && typeof value === "boolean") return Number(value);
   if (values && typeof value === "string") return values.includes(value) ? values.indexOf(value) : undefined;
   const isDigits = typeof value === "string" && /^-?\d{1,20}$/.test(value);
   if (!isDigits && typeof value !== "bigint" && !Number.isSafeInteger(value)) return undefined;
-  const [min, max] = STORAGE[type as "u8"].bounds as [Stored, Stored];
+  const [min, max] = bounds;
   const whole = BigInt(value as string);
   return whole < min || whole > max ? undefined : typeof min === "bigint" ? whole : Number(whole);
 }
@@ -86,14 +92,15 @@ function columnBytes(
   const rows = kind === undefined ? [given] : Array.isArray(given) ? given : refuse("must be a list by slot");
   if (rows.length > (layout.kinds.find(({ name }) => name === kind)?.capacity ?? 1))
     refuse("has more slots than its kind");
-  const { bytes: size, write } = STORAGE[info.type];
+  const type = SCALAR_TYPES[info.type];
+  const { bytes: size, write } = type;
   const view = new DataView(new ArrayBuffer(rows.length * (length ?? 1) * size));
   for (const [slot, row] of rows.entries()) {
     if (isVacant(slot)) continue;
     const elements: unknown[] = length === undefined ? [row] : row;
     if (!Array.isArray(elements) || elements.length !== (length ?? 1)) refuse(`must have lists of ${length} values`);
     for (const [index, value] of elements.entries()) {
-      const stored = storedOf(info, value, layout) ?? refuse(`is ${info.type}, and cannot hold ${show(value)}`);
+      const stored = storedOf(type, info, value, layout) ?? refuse(`is ${info.type}, and cannot hold ${show(value)}`);
       write(view, (slot * elements.length + index) * size, stored);
     }
   }

@@ -72,8 +72,8 @@ export class ActionTypes {
   decode({ type, payload }: EncodedAction, world?: World<Shape>): Record<string, unknown> {
     const { struct } = this.get(type);
     const values = struct.read(viewOf(payload), 0);
-    for (const { name, field } of struct.members) {
-      if (field.type === "ref" && world?.isAlive(values[name] as number) === false) values[name] = NONE;
+    for (const { name, type } of struct.members) {
+      if (type.reads === "entity" && world?.isAlive(values[name] as number) === false) values[name] = NONE;
     }
     return values;
   }

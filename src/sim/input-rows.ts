@@ -1,11 +1,15 @@
 import { EnumField } from "../ecs/schema/fields.ts";
-import { angleStep, axisStep, faultOf, normalize } from "../ecs/schema/scalars.ts";
+import { faultOf, normalize, stepOf } from "../ecs/schema/scalars.ts";
 import type { Struct, StructMember } from "../ecs/schema/struct.ts";
 import { RetickError } from "../errors.ts";
 
 export type NumberList = Float32Array | Float64Array | Int32Array | Int16Array | Int8Array | Uint8Array;
 
-const FRACTIONAL = ["f32", "f64", "axis", "angle"];
+function writeStep(view: DataView, at: number, bytes: number, step: number): void {
+  if (bytes === 1) view.setInt8(at, step);
+  else if (bytes === 2) view.setInt16(at, step, true);
+  else view.setInt32(at, step, true);
+}
 
 /** Turns one number for each field, player and world into input frames. */
 export class InputRows {
@@ -19,13 +23,13 @@ export class InputRows {
   readonly #highest: Float64Array;
 
   constructor(struct: Struct, players: number, worlds: number) {
-    const fields = struct.members.map(({ field }) => field);
+    const { members } = struct;
     this.bytes = new Uint8Array(struct.bytes * players * worlds);
     this.#view = new DataView(this.bytes.buffer);
     this.#struct = struct;
     this.#players = players;
-    this.#lowest = Float64Array.from(fields, ({ type, min }) => (FRACTIONAL.includes(type) ? (min ?? -1e38) : NaN));
-    this.#highest = Float64Array.from(fields, ({ max }) => max ?? 1e38);
+    this.#lowest = Float64Array.from(members, ({ field, type }) => (type.isFractional ? (field.min ?? -1e38) : NaN));
+    this.#highest = Float64Array.from(members, ({ field }) => field.max ?? 1e38);
   }
 
   /** Fractions are written here, because passing one to a field's own encoder would box it. */
@@ -34,14 +38,13 @@ export class InputRows {
     const view = this.#view;
     for (let row = world * this.#players; row < (world + 1) * this.#players; row++) {
       for (let index = 0; index < members.length; index++) {
-        const { field, offset } = members[index];
+        const { type, offset } = members[index];
         const value = values[row * members.length + index];
         const at = row * bytes + offset;
-        if (field.type === "bool" && value === value) view.setUint8(at, value === 0 ? 0 : 1);
+        if (type.reads === "boolean" && value === value) view.setUint8(at, value === 0 ? 0 : 1);
         else if (!(value >= this.#lowest[index] && value <= this.#highest[index])) this.#write(row, index, values);
-        else if (field.type === "axis") view.setInt8(at, axisStep(value));
-        else if (field.type === "angle") view.setInt16(at, angleStep(value), true);
-        else if (field.type === "f32") view.setFloat32(at, value, true);
+        else if (type.scale !== undefined) writeStep(view, at, type.bytes, stepOf(type.scale, value));
+        else if (type.bytes === 4) view.setFloat32(at, value, true);
         else view.setFloat64(at, value, true);
       }
     }
@@ -49,12 +52,12 @@ export class InputRows {
 
   #write(row: number, index: number, values: NumberList): void {
     const { members, bytes } = this.#struct;
-    const { field, offset, write, encode } = members[index];
+    const { field, type, offset, write, encode } = members[index];
     const number = values[row * members.length + index];
     const value = field instanceof EnumField ? field.values[number] : number;
-    const fault = faultOf(field, value);
+    const fault = faultOf(field, value, type);
     if (fault) this.#refuse(row, members[index], field instanceof EnumField ? `the index of ${fault}` : fault, number);
-    write(this.#view, row * bytes + offset, encode(normalize(field, value)));
+    write(this.#view, row * bytes + offset, encode(normalize(field, value, type)));
   }
 
   #refuse(row: number, { name }: StructMember, wanted: string, found: number): never {

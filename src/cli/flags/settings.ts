@@ -1,3 +1,4 @@
+import { readsOf } from "../../ecs/schema/field-types.ts";
 import { ArrayField, type Field } from "../../ecs/schema/fields.ts";
 import { flattenSettings, type SettingsSpec } from "../../ecs/schema/settings.ts";
 import { RetickError, unknownName } from "../../errors.ts";
@@ -13,8 +14,9 @@ function parseValue(field: Field, text: string): unknown {
       ? []
       : inner.split(",").map((part) => parseValue(field.element, part.trim().replace(/^"(.*)"$/s, "$1")));
   }
-  if (field.type === "bool") return text === "true" || (text === "false" ? false : text);
-  if (["string", "enum", "i64", "u64"].includes(field.type)) return text;
+  const reads = readsOf(field);
+  if (reads === "boolean") return text === "true" || (text === "false" ? false : text);
+  if (reads !== "number") return text;
   return text.trim() === "" || Number.isNaN(Number(text)) ? text : Number(text);
 }
 

@@ -1,7 +1,8 @@
 // The AssemblyScript text for one field, or one class of fields.
 
+import type { Scale } from "../../ecs/schema/field-types.ts";
 import { ArrayField, type Field, type Fields } from "../../ecs/schema/fields.ts";
-import { ANGLE_STEP, AXIS_STEPS } from "../../ecs/schema/scalars.ts";
+import { typeOf } from "../../ecs/schema/scalars.ts";
 import type { StructMember } from "../../ecs/schema/struct.ts";
 
 export const pascal = (path: string): string =>
@@ -11,15 +12,13 @@ export function unmanaged(head: string, members: readonly string[]): string {
   return `@unmanaged\n@final\nexport class ${head} {\n${members.map((member) => `  ${member}\n`).join("")}}\n`;
 }
 
-const STORED_AS: Readonly<Record<string, string>> = { bool: "u8", enum: "u8", axis: "i8", angle: "i16" };
-const READ_AS: Readonly<Record<string, string>> = { enum: "i32", ref: "i32", axis: "f32", angle: "f32" };
-
-const storedType = ({ type }: Field): string => STORED_AS[type] ?? type;
-export const valueType = ({ type }: Field): string => READ_AS[type] ?? type;
+const storedType = (field: Field): string => typeOf(field).stored;
+const isReference = (field: Field): boolean => typeOf(field).reads === "entity";
+export const valueType = (field: Field): string => typeOf(field).kernel;
 
 export function columnType(field: Field): string {
   if (field instanceof ArrayField) return `ArrayColumn<${columnType(field.element)}>`;
-  return field.type === "ref" ? "RefColumn" : `Column<${storedType(field)}>`;
+  return isReference(field) ? "RefColumn" : `Column<${storedType(field)}>`;
 }
 
 export function columnMembers(fields: Fields): string[] {
@@ -27,7 +26,7 @@ export function columnMembers(fields: Fields): string[] {
 }
 
 export function writeCell(column: string, row: string, field: Field, value: string): string {
-  return field.type === "ref"
+  return isReference(field)
     ? `${column}.set(${row}, ${value});`
     : `${column}[${row}] = <${storedType(field)}>${value};`;
 }
@@ -44,16 +43,19 @@ export function recordMembers(fields: Fields): string[] {
     }
     const type = valueType(field);
     return [
-      `@inline get ${name}(): ${type} { return ${field.type === "ref" ? `${handle}.get(0)` : `<${type}>${handle}[0]`}; }`,
+      `@inline get ${name}(): ${type} { return ${isReference(field) ? `${handle}.get(0)` : `<${type}>${handle}[0]`}; }`,
       `@inline set ${name}(value: ${type}) { ${writeCell(handle, "0", field, "value")} }`,
     ];
   });
   return [...handles, ...accessors];
 }
 
+function scaling(scale: Scale | undefined): string {
+  if (!scale) return "";
+  return "divide" in scale ? ` / <f32>${scale.divide}` : ` * <f32>${scale.multiply}`;
+}
+
 /** Reads one member of a packed struct as TypeScript decodes it. */
-export function structGetter(name: string, { field, offset }: StructMember): string {
-  const scale = field.type === "axis" ? ` / <f32>${AXIS_STEPS}` : field.type === "angle" ? ` * <f32>${ANGLE_STEP}` : "";
-  const type = valueType(field);
-  return `@inline get ${name}(): ${type} { return <${type}>load<${storedType(field)}>(changetype<usize>(this), ${offset}, 1)${scale}; }`;
+export function structGetter(name: string, { type: { kernel, stored, scale }, offset }: StructMember): string {
+  return `@inline get ${name}(): ${kernel} { return <${kernel}>load<${stored}>(changetype<usize>(this), ${offset}, 1)${scaling(scale)}; }`;
 }

@@ -1,7 +1,8 @@
+import { SCALAR_TYPES, type ScalarTypeIn } from "../../ecs/schema/field-types.ts";
 import { ColumnReader, type FieldValue } from "../../ecs/state/state-reader.ts";
 import { RetickError, show } from "../../errors.ts";
 import { difference, type FieldDifference } from "../../replay/verify/divergence.ts";
-import type { Gauge } from "./gauges.ts";
+import { scalarTypeOf, type Gauge } from "./gauges.ts";
 
 /** How far apart two floats may be. Either allowance is enough, and with neither every bit must match. */
 export interface Closeness {
@@ -17,10 +18,12 @@ export function checkCloseness({ ulps, tolerance }: Closeness): void {
   }
 }
 
-function floatDifference(name: string, type: "f32" | "f64", expected: number, actual: number): FieldDifference {
+function floatDifference(name: string, type: ScalarTypeIn<"state">, expected: number, actual: number): FieldDifference {
+  const { bytes, write } = SCALAR_TYPES[type];
   const [first, second] = [expected, actual].map((value) => {
-    const { buffer } = (type === "f32" ? Float32Array : Float64Array).of(value);
-    return new ColumnReader({ name, type }, new Uint8Array(buffer), []);
+    const view = new DataView(new ArrayBuffer(bytes));
+    write(view, 0, value);
+    return new ColumnReader({ name, type }, new Uint8Array(view.buffer), []);
   });
   return difference(first, second, 0);
 }
@@ -30,10 +33,10 @@ export function mismatchOf(gauge: Gauge, expected: FieldValue, allowed: Closenes
   const { path, type } = gauge;
   const actual = gauge.read();
   if (Object.is(expected, actual)) return undefined;
-  if ((type !== "f32" && type !== "f64") || typeof expected !== "number" || typeof actual !== "number") {
+  if (!scalarTypeOf(gauge)?.isFloat || typeof expected !== "number" || typeof actual !== "number") {
     return { path, expected, actual, ulps: null };
   }
-  const found = floatDifference(path, type, expected, actual);
+  const found = floatDifference(path, type as ScalarTypeIn<"state">, expected, actual);
   const { ulps = -1, tolerance = -1 } = allowed;
   const isClose = Number(found.ulps) <= ulps || Math.abs(expected - actual) <= tolerance;
   return isClose && Number.isFinite(expected - actual) ? undefined : found;

@@ -1,5 +1,6 @@
 // What a capture may name, and how to read it from a session.
 
+import { SCALAR_TYPES, type ScalarEntry, type ScalarType } from "../../ecs/schema/field-types.ts";
 import type { FieldValue } from "../../ecs/state/state-reader.ts";
 import type { ColumnInfo } from "../../ecs/state/state-plan.ts";
 import { RetickError, show } from "../../errors.ts";
@@ -20,6 +21,9 @@ export interface Gauge {
   /** Null where there is no such entity or component. */
   read(): FieldValue;
 }
+
+/** Undefined for a gauge that reads no scalar field. */
+export const scalarTypeOf = ({ type }: Gauge): ScalarEntry | undefined => SCALAR_TYPES[type as ScalarType];
 
 /** Gives the one of `names` that a capture's spelling means. */
 export type Matcher = (given: string, names: readonly string[]) => string | undefined;

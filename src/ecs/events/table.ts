@@ -5,7 +5,8 @@ import type { ColumnsOf, Fields, ValuesOf } from "../schema/fields.ts";
 import type { TablePlan } from "../memory/layout.ts";
 import type { WorldMemory } from "../memory/world-memory.ts";
 import { rowWriter, type RowWriter } from "../memory/row-writer.ts";
-import { decoderOf, type NumberArray } from "../schema/scalars.ts";
+import { decoderOf } from "../schema/scalars.ts";
+import type { NumberArray } from "../schema/storage.ts";
 
 export interface ReadonlyRows<F extends Fields> extends Iterable<ValuesOf<F>> {
   readonly count: number;

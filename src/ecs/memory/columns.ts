@@ -2,7 +2,8 @@ import { NONE, SLOT_BITS, SLOT_MASK } from "./abi.ts";
 import { ArrayField } from "../schema/fields.ts";
 import type { KindPlan } from "./layout.ts";
 import type { ColumnPlan } from "./planner.ts";
-import { scalarOf, storageOf, type NumberArray } from "../schema/scalars.ts";
+import { typeOf } from "../schema/scalars.ts";
+import type { NumberArray } from "../schema/storage.ts";
 
 /** What tells ids apart: where each kind starts, and each slot's stamp. */
 export interface IdSpace {
@@ -93,10 +94,11 @@ export function bindColumn(
   buffer: ArrayBufferLike,
   ids: IdSpace,
 ): AnyColumn {
+  const { reads, array } = typeOf(field);
   const values =
-    scalarOf(field).type === "ref"
+    reads === "entity"
       ? new RefColumn(new Uint32Array(buffer, address, rows * length * 2), ids)
-      : new (storageOf(field).array)(buffer, address, rows * length);
+      : new array(buffer, address, rows * length);
   return field instanceof ArrayField ? new ArrayColumn(values, length) : values;
 }
 

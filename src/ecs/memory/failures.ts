@@ -3,7 +3,7 @@ import { FAILURE } from "./abi.ts";
 import type { KindPlan } from "./layout.ts";
 import type { WorldMemory } from "./world-memory.ts";
 import { pathOf } from "../state/paths.ts";
-import { STORAGE } from "../schema/scalars.ts";
+import { SCALAR_TYPES, type ScalarType } from "../schema/field-types.ts";
 
 const NAN_REMEDY =
   "Its bits differ between engines. Look for 0/0, Infinity - Infinity or the root of a negative number.";
@@ -30,7 +30,7 @@ export function describeFailure(memory: WorldMemory, failure: number, subject: n
     }
     case FAILURE.nanInState: {
       const column = state.columns[subject];
-      const path = pathOf(column, detail / STORAGE[column.type as "f32" | "f64"].bytes);
+      const path = pathOf(column, detail / SCALAR_TYPES[column.type as ScalarType].bytes);
       return new RetickError("nan", `At tick ${memory.tick}, ${path} is NaN. ${NAN_REMEDY}`);
     }
     case FAILURE.nanInCommand: {

@@ -1,6 +1,6 @@
 import { ARRAY_COLUMN, EXTENT, REF_COLUMN, wordsOf } from "./abi.ts";
 import { ArrayField, type Field, type Fields } from "../schema/fields.ts";
-import { encoderOf, normalize, scalarOf, storageOf } from "../schema/scalars.ts";
+import { encoderOf, normalize, storageOf, typeOf } from "../schema/scalars.ts";
 import { resolveCount, type Sizing } from "../schema/settings.ts";
 
 /** Where one field's rows lie. */
@@ -59,7 +59,7 @@ export class Planner {
 
   /** What a kernel holds for a column: a `Column`, a `RefColumn`, or an `ArrayColumn` of either. */
   handle({ field, address, length }: ColumnPlan): number {
-    const isRef = scalarOf(field).type === "ref";
+    const isRef = typeOf(field).reads === "entity";
     const values = isRef ? this.words(wordsOf(REF_COLUMN, { words: address, header: this.header })) : address;
     return field instanceof ArrayField ? this.words(wordsOf(ARRAY_COLUMN, { values, length })) : values;
   }
@@ -76,8 +76,8 @@ export class Planner {
 
 /** The size of one float of the field, or 0 if it holds none. */
 export function floatBytes(field: Field): number {
-  const { type } = scalarOf(field);
-  return type === "f32" || type === "f64" ? storageOf(field).bytes : 0;
+  const { isFloat, bytes } = typeOf(field);
+  return isFloat ? bytes : 0;
 }
 
 /** A field's default as two words. */

@@ -1,5 +1,6 @@
 // Objects whose properties read and write a world's memory: resources, and each player's input.
 
+import { readsOf } from "../schema/field-types.ts";
 import { bindColumn, type ArrayColumn, type IdSpace, type RefColumn } from "./columns.ts";
 import type { Field, Fields } from "../schema/fields.ts";
 import type { ColumnPlan } from "./planner.ts";
@@ -15,7 +16,7 @@ interface Backing {
 }
 
 function accessor(field: Field, index: number, writable: boolean): PropertyDescriptor & ThisType<Backing> {
-  if (field.type === "ref") {
+  if (readsOf(field) === "entity") {
     return {
       get(this: Backing): number {
         return (this[PLACES].places[index] as RefColumn).get(0);
@@ -71,7 +72,7 @@ function createRecord(fields: Fields, writable: boolean, view: DataView, places:
 export function bindResource(fields: Fields, columns: readonly ColumnPlan[], view: DataView, ids: IdSpace): object {
   const places = columns.map((column) => {
     if (column.field.type === "array") return (bindColumn(column, view.buffer, ids) as ArrayColumn).values;
-    return column.field.type === "ref" ? bindColumn(column, view.buffer, ids) : column.address;
+    return readsOf(column.field) === "entity" ? bindColumn(column, view.buffer, ids) : column.address;
   });
   return createRecord(fields, true, view, places);
 }

@@ -1,7 +1,8 @@
 import { RetickError, unknownName } from "../../errors.ts";
 import { ArrayColumn, RefColumn, type AnyColumn } from "./columns.ts";
 import type { ColumnPlan } from "./planner.ts";
-import { encoderOf, scalarOf, type Stored } from "../schema/scalars.ts";
+import { encoderOf, scalarOf } from "../schema/scalars.ts";
+import type { Stored } from "../schema/storage.ts";
 
 type Setter = (row: number, value: unknown) => void;
 

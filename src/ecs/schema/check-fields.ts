@@ -1,31 +1,17 @@
+import { readsOf, typesIn, type FieldType, type Place } from "./field-types.ts";
 import { RetickError, show, unknownName } from "../../errors.ts";
-import { ArrayField, EnumField, Field, type Fields, type FieldType } from "./fields.ts";
-import { faultOf, scalarOf, storageOf } from "./scalars.ts";
-
-export const PLAIN: readonly FieldType[] = [
-  "i8",
-  "u8",
-  "i16",
-  "u16",
-  "i32",
-  "u32",
-  "i64",
-  "u64",
-  "f32",
-  "f64",
-  "bool",
-  "enum",
-];
+import { ArrayField, EnumField, Field, type Fields } from "./fields.ts";
+import { faultOf, scalarOf, typeOf } from "./scalars.ts";
 
 /** The field types that each place admits. */
-export const ALLOWED = {
-  state: [...PLAIN, "ref", "array"],
-  input: [...PLAIN, "axis", "angle"],
-  payload: [...PLAIN, "axis", "angle", "ref"],
-  table: [...PLAIN, "ref"],
-  setting: [...PLAIN, "string", "array"],
-  asset: ["bytes"],
-} satisfies Record<string, readonly FieldType[]>;
+export const ALLOWED: Readonly<Record<Place, readonly FieldType[]>> = {
+  state: typesIn("state"),
+  input: typesIn("input"),
+  payload: typesIn("payload"),
+  table: typesIn("table"),
+  setting: typesIn("setting"),
+  asset: typesIn("asset"),
+};
 
 export function refuse(message: string): never {
   throw new RetickError("definition", message);
@@ -82,7 +68,8 @@ export function checkField(path: string, field: Field, allowed: readonly FieldTy
   }
   if (field.min !== undefined || field.max !== undefined) checkRange(path, field);
   if (field.initial === undefined) return;
-  if (field.type === "ref" || field.type === "bytes") refuse(`${path} cannot have a default.`);
+  const reads = readsOf(field);
+  if (reads === "entity" || reads === "bytes") refuse(`${path} cannot have a default.`);
   const fault = faultOf(field, field.initial);
   if (fault) refuse(`The default of ${path} must be ${fault}, not ${show(field.initial)}.`);
 }
@@ -90,9 +77,11 @@ export function checkField(path: string, field: Field, allowed: readonly FieldTy
 /** A range wider than its type would admit values that wrap when they are stored. */
 function checkRange(path: string, field: Field): void {
   const { type, min = NaN, max = NaN } = field;
-  if (!/^([iuf]\d+|axis|angle)$/.test(type)) refuse(`${path} is t.${type}, which cannot have a range.`);
+  const reads = readsOf(field);
+  if (reads !== "number" && reads !== "bigint") refuse(`${path} is t.${type}, which cannot have a range.`);
   if (!(min <= max)) refuse(`The range of ${path} must be two numbers in order, not ${min} to ${max}.`);
-  if (!/^[iu]/.test(type)) return;
-  const [lowest, highest] = storageOf(field).bounds ?? [min, max];
+  const { isFractional, bounds } = typeOf(field);
+  if (isFractional || !bounds) return;
+  const [lowest, highest] = bounds;
   if (min < lowest || max > highest) refuse(`The range of ${path} must lie within t.${type}: ${lowest} to ${highest}.`);
 }

@@ -1,6 +1,7 @@
+import { SCALAR_TYPES } from "./field-types.ts";
 import { show, unknownName } from "../../errors.ts";
 import { RNG_ALGORITHMS, type RngAlgorithm } from "../../math/rng/index.ts";
-import { ALLOWED, checkField, checkFields, checkKeys, checkNames, PLAIN, refuse } from "./check-fields.ts";
+import { ALLOWED, checkField, checkFields, checkKeys, checkNames, refuse } from "./check-fields.ts";
 import { Field, type Fields } from "./fields.ts";
 import { mapValues, type Schema, type SchemaSpec, type TableSpec } from "./schema.ts";
 import { flattenSettings, type SettingsSpec } from "./settings.ts";
@@ -131,5 +132,5 @@ export function checkSchema(spec: SchemaSpec, worldMembers: readonly string[]): 
 
 /** The settings that kernels can read: all but text and lists. */
 export function kernelSettings(schema: Schema): Fields {
-  return Object.fromEntries(flattenSettings(schema.settings).filter(([, field]) => PLAIN.includes(field.type)));
+  return Object.fromEntries(flattenSettings(schema.settings).filter(([, field]) => field.type in SCALAR_TYPES));
 }

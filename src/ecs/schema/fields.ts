@@ -1,8 +1,6 @@
 import type { ArrayColumn, RefColumn } from "../memory/columns.ts";
-
-export type NumberType = "i8" | "u8" | "i16" | "u16" | "i32" | "u32" | "i64" | "u64" | "f32" | "f64";
-export type ScalarType = NumberType | "bool" | "enum" | "ref" | "axis" | "angle";
-export type FieldType = ScalarType | "array" | "string" | "bytes";
+import { SCALAR_TYPES, type FieldType, type Scalars, type ScalarType, type ScalarTypeIn } from "./field-types.ts";
+import type { STORAGE } from "./storage.ts";
 
 /** A number, the dotted path of a setting, or a function of the settings and the number of players. */
 export type Size<Settings = never> = number | string | ((settings: Settings, players: number) => number);
@@ -69,26 +67,36 @@ export type RecordOf<F extends Fields> = {
   -readonly [Name in keyof F]: F[Name] extends ArrayField<infer Element> ? Element["$column"] : F[Name]["$value"];
 };
 
-/** The field types. */
-export const t = {
-  i8: new Field<number, Int8Array>("i8"),
-  u8: new Field<number, Uint8Array>("u8"),
-  i16: new Field<number, Int16Array>("i16"),
-  u16: new Field<number, Uint16Array>("u16"),
-  i32: new Field<number, Int32Array>("i32"),
-  u32: new Field<number, Uint32Array>("u32"),
-  i64: new Field<bigint, BigInt64Array>("i64"),
-  u64: new Field<bigint, BigUint64Array>("u64"),
-  f32: new Field<number, Float32Array>("f32"),
-  f64: new Field<number, Float64Array>("f64"),
-  /** Reads as a boolean; a column holds 0 or 1. */
-  bool: new Field<boolean, Uint8Array>("bool"),
-  /** An entity. It reads as the entity's id, or as `NONE` once that entity is gone. */
-  ref: new Field<number, RefColumn>("ref"),
-  /** For inputs and actions: -1 to 1, quantised to 255 steps. */
-  axis: new Field<number, never>("axis"),
-  /** For inputs and actions: radians, wrapped to [-π, π) and quantised to 65,536 steps. */
-  angle: new Field<number, never>("angle"),
+interface ValueByReads {
+  number: number;
+  bigint: bigint;
+  boolean: boolean;
+  name: string;
+  entity: number;
+}
+
+type ScalarColumn<Type extends ScalarType> =
+  Type extends ScalarTypeIn<"state" | "table">
+    ? Scalars[Type]["reads"] extends "entity"
+      ? RefColumn
+      : InstanceType<(typeof STORAGE)[Scalars[Type]["stored"]]["array"]>
+    : never;
+
+/** A type that reads as a name needs its names, so `t` has a function for it. */
+type ReadyFields = {
+  readonly [Type in keyof Scalars as Scalars[Type]["reads"] extends "name" ? never : Type]: Field<
+    ValueByReads[Scalars[Type]["reads"]],
+    ScalarColumn<Type>
+  >;
+};
+
+const readyFields = Object.fromEntries(
+  Object.entries(SCALAR_TYPES)
+    .filter(([, { reads }]) => reads !== "name")
+    .map(([type]) => [type, new Field(type as ScalarType)]),
+) as ReadyFields;
+
+const otherFields = {
   /** For settings. */
   string: new Field<string, never>("string"),
   /** For assets. */
@@ -99,3 +107,6 @@ export const t = {
   array: <Element extends Field>(element: Element, length?: Size): ArrayField<Element> =>
     new ArrayField(element, length),
 } as const;
+
+/** The field types. */
+export const t: ReadyFields & typeof otherFields = { ...readyFields, ...otherFields };

@@ -1,154 +1,110 @@
+// One value of a field: how it is checked, stored and read back.
+
 import { RetickError, show } from "../../errors.ts";
-import { ArrayField, EnumField, type Field, type ScalarType } from "./fields.ts";
+import {
+  FIELD_TYPES,
+  SCALAR_TYPES,
+  type ScalarEntry,
+  type ScalarType,
+  type Scale,
+  type TypeEntry,
+} from "./field-types.ts";
+import { ArrayField, type EnumField, type Field } from "./fields.ts";
+import type { Storage, Stored } from "./storage.ts";
 
-export type NumberArray =
-  | Int8Array
-  | Uint8Array
-  | Int16Array
-  | Uint16Array
-  | Int32Array
-  | Uint32Array
-  | Float32Array
-  | Float64Array
-  | BigInt64Array
-  | BigUint64Array;
-
-/** A field's value as it is stored: an enum's index, a bool's 0 or 1, an axis's step. */
-export type Stored = number | bigint;
-
-interface Storage {
-  readonly bytes: number;
-  readonly array: new (buffer: ArrayBufferLike, byteOffset: number, length: number) => NumberArray;
-  /** The bounds of an integer type. */
-  readonly bounds?: readonly [Stored, Stored];
-  read(view: DataView, at: number): Stored;
-  write(view: DataView, at: number, value: Stored): void;
-}
-
-type Read = Storage["read"];
-type Write<Value> = (view: DataView, at: number, value: Value) => void;
-
-function storage<Value extends Stored>(
-  array: Storage["array"] & { BYTES_PER_ELEMENT: number },
-  read: Read,
-  write: Write<Value>,
-  bounds?: readonly [Value, Value],
-): Storage {
-  return { bytes: array.BYTES_PER_ELEMENT, array, read, write: write as Write<Stored>, bounds };
-}
-
-// prettier-ignore
-const NUMBERS = {
-  i8: storage<number>(Int8Array, (v, at) => v.getInt8(at), (v, at, x) => v.setInt8(at, x), [-128, 127]),
-  u8: storage<number>(Uint8Array, (v, at) => v.getUint8(at), (v, at, x) => v.setUint8(at, x), [0, 255]),
-  i16: storage<number>(Int16Array, (v, at) => v.getInt16(at, true), (v, at, x) => v.setInt16(at, x, true), [-32768, 32767]),
-  u16: storage<number>(Uint16Array, (v, at) => v.getUint16(at, true), (v, at, x) => v.setUint16(at, x, true), [0, 65535]),
-  i32: storage<number>(Int32Array, (v, at) => v.getInt32(at, true), (v, at, x) => v.setInt32(at, x, true), [-0x80000000, 0x7fffffff]),
-  u32: storage<number>(Uint32Array, (v, at) => v.getUint32(at, true), (v, at, x) => v.setUint32(at, x, true), [0, 0xffffffff]),
-  i64: storage<bigint>(BigInt64Array, (v, at) => v.getBigInt64(at, true), (v, at, x) => v.setBigInt64(at, x, true), [-(1n << 63n), (1n << 63n) - 1n]),
-  u64: storage<bigint>(BigUint64Array, (v, at) => v.getBigUint64(at, true), (v, at, x) => v.setBigUint64(at, x, true), [0n, (1n << 64n) - 1n]),
-  f32: storage<number>(Float32Array, (v, at) => v.getFloat32(at, true), (v, at, x) => v.setFloat32(at, x, true)),
-  f64: storage<number>(Float64Array, (v, at) => v.getFloat64(at, true), (v, at, x) => v.setFloat64(at, x, true)),
-};
-
-/** How each scalar type lies in memory. A reference is two words: its kind and slot, then its stamp. */
-export const STORAGE: Readonly<Record<ScalarType, Storage>> = {
-  ...NUMBERS,
-  bool: NUMBERS.u8,
-  enum: NUMBERS.u8,
-  axis: NUMBERS.i8,
-  angle: NUMBERS.i16,
-  ref: NUMBERS.u64,
-};
-
-export const AXIS_STEPS = 127;
-export const ANGLE_STEP = Math.fround(Math.PI / 32768);
-
-export const axisStep = (value: number): number => Math.round(Math.max(-1, Math.min(1, value)) * AXIS_STEPS) | 0;
-export const angleStep = (radians: number): number => (Math.round(radians / ANGLE_STEP) << 16) >> 16;
+export { ANGLE_STEP, AXIS_STEPS } from "./field-types.ts";
 
 /** The field itself, or an array's element. */
 export function scalarOf(field: Field): Field {
   return field instanceof ArrayField ? field.element : field;
 }
 
-export function storageOf(field: Field): Storage {
-  return STORAGE[scalarOf(field).type as ScalarType];
+/** The entry of a scalar field, or of an array's element. Strings and bytes are only in `FIELD_TYPES`. */
+export function typeOf(field: Field): ScalarEntry {
+  return SCALAR_TYPES[scalarOf(field).type as ScalarType];
+}
+
+export const storageOf: (field: Field) => Storage = typeOf;
+
+/** The nearest step, which has yet to wrap to the width that it is stored in. */
+export function stepOf(scale: Scale, value: number): number {
+  return Math.round("divide" in scale ? Math.max(-1, Math.min(1, value)) * scale.divide : value / scale.multiply) | 0;
 }
 
 /** The function from what is stored to what a user reads. */
 export function decoderOf(field: Field): (stored: Stored) => unknown {
-  if (field instanceof EnumField) return (stored) => field.values[stored as number];
-  if (field.type === "bool") return (stored) => stored !== 0;
-  if (field.type === "axis") return (stored) => Math.fround((stored as number) / AXIS_STEPS);
-  if (field.type === "angle") return (stored) => Math.fround((stored as number) * ANGLE_STEP);
-  return (stored) => stored;
+  const { reads, scale } = FIELD_TYPES[field.type];
+  if (reads === "name") return (stored) => (field as EnumField).values[stored as number];
+  if (reads === "boolean") return (stored) => stored !== 0;
+  if (!scale) return (stored) => stored;
+  if ("divide" in scale) return (stored) => Math.fround((stored as number) / scale.divide);
+  return (stored) => Math.fround((stored as number) * scale.multiply);
 }
 
 /** The function from what a simulation writes to what is stored. Numbers are left to wrap as in a typed array. */
 export function encoderOf(field: Field): (value: unknown) => Stored {
-  switch (field.type) {
-    case "enum":
-      return (value) => {
-        const { values } = field as EnumField;
-        const index = typeof value === "number" ? value : values.indexOf(value as string);
-        if (values[index] === undefined) {
-          throw new RetickError("usage", `${show(value)} is not one of ${values.join(", ")}.`);
-        }
-        return index;
-      };
-    case "bool":
-      return (value) => (value ? 1 : 0);
-    case "axis":
-      return (value) => axisStep(value as number);
-    case "angle":
-      return (value) => angleStep(value as number);
-    default:
-      return (value) => value as Stored;
-  }
+  const { reads, scale } = FIELD_TYPES[field.type];
+  if (reads === "name") return (value) => indexOfName(field as EnumField, value);
+  if (reads === "boolean") return (value) => (value ? 1 : 0);
+  if (!scale) return (value) => value as Stored;
+  const spareBits = 32 - typeOf(field).bytes * 8;
+  return (value) => (stepOf(scale, value as number) << spareBits) >> spareBits;
 }
 
-/** What a value from outside should have been, or undefined if it is fit for the field. */
-export function faultOf(field: Field, value: unknown): string | undefined {
-  switch (field.type) {
-    case "enum":
+function indexOfName({ values }: EnumField, value: unknown): number {
+  const index = typeof value === "number" ? value : values.indexOf(value as string);
+  if (values[index] === undefined) throw new RetickError("usage", `${show(value)} is not one of ${values.join(", ")}.`);
+  return index;
+}
+
+/**
+ * What a value from outside should have been, or undefined if it is fit for the field. A caller that runs each tick
+ * passes the field's entry, to save looking it up.
+ */
+export function faultOf(field: Field, value: unknown, type: TypeEntry = FIELD_TYPES[field.type]): string | undefined {
+  switch (type.reads) {
+    case "name":
       return (field as EnumField).values.includes(value as string)
         ? undefined
         : `one of ${(field as EnumField).values.join(", ")}`;
-    case "bool":
+    case "boolean":
       return typeof value === "boolean" ? undefined : "true or false";
-    case "string":
+    case "text":
       return typeof value === "string" ? undefined : "text";
-    case "ref":
+    case "entity":
       return Number.isInteger(value) && (value as number) >= -1 ? undefined : "an entity id";
-    case "f32":
-    case "f64":
-    case "axis":
-    case "angle": {
-      const { min = -Infinity, max = Infinity } = field;
-      const finite = typeof value === "number" && Number.isFinite(field.type === "f32" ? Math.fround(value) : value);
-      if (finite && isWithin(field, value, min, max)) return undefined;
-      return field.min === undefined ? "a finite number" : `a number from ${min} to ${max}`;
-    }
-    default: {
-      const [lowest, highest] = storageOf(field).bounds as [Stored, Stored];
-      const { min = lowest, max = highest } = field;
-      const whole = Number.isSafeInteger(value) || (typeof value === "bigint" && typeof lowest === "bigint");
-      return whole && (value as Stored) >= min && (value as Stored) <= max
-        ? undefined
-        : `a whole number from ${min} to ${max}`;
-    }
+    default:
+      return type.isFractional
+        ? fractionFault(field, value, type as ScalarEntry)
+        : wholeFault(field, value, type as ScalarEntry);
   }
 }
 
-// A bound such as 0.1 must still admit itself once it is rounded to float32.
-function isWithin(field: Field, value: number, min: number, max: number): boolean {
-  if (field.type !== "f32") return value >= min && value <= max;
-  return Math.fround(value) >= Math.fround(min) && Math.fround(value) <= Math.fround(max);
+function fractionFault(field: Field, value: unknown, type: ScalarEntry): string | undefined {
+  const { min = -Infinity, max = Infinity } = field;
+  if (typeof value === "number") {
+    // A bound such as 0.1 must still admit itself once it is rounded to float32.
+    const held = rounded(type, value);
+    if (Number.isFinite(held) && held >= rounded(type, min) && held <= rounded(type, max)) return undefined;
+  }
+  return field.min === undefined ? "a finite number" : `a number from ${min} to ${max}`;
 }
 
+function wholeFault(field: Field, value: unknown, { bounds, reads }: ScalarEntry): string | undefined {
+  const limits = bounds as [Stored, Stored];
+  const { min = limits[0], max = limits[1] } = field;
+  const whole = Number.isSafeInteger(value) || (typeof value === "bigint" && reads === "bigint");
+  return whole && (value as Stored) >= min && (value as Stored) <= max
+    ? undefined
+    : `a whole number from ${min} to ${max}`;
+}
+
+/** To the precision that the type is stored in. */
+export const rounded = ({ stored }: ScalarEntry, value: number): number =>
+  stored === "f32" ? Math.fround(value) : value;
+
 /** A checked value in the form that the simulation sees. */
-export function normalize(field: Field, value: unknown): unknown {
-  if (field.type === "i64" || field.type === "u64") return BigInt(value as Stored);
-  return field.type === "f32" ? Math.fround(value as number) : value;
+export function normalize(field: Field, value: unknown, type: TypeEntry = FIELD_TYPES[field.type]): unknown {
+  if (type.reads === "bigint") return BigInt(value as Stored);
+  return type.isFloat ? rounded(type as ScalarEntry, value as number) : value;
 }

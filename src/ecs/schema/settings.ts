@@ -1,3 +1,4 @@
+import { readsOf } from "./field-types.ts";
 import { RetickError, show, unknownName } from "../../errors.ts";
 import { ArrayField, Field, type Size } from "./fields.ts";
 import { faultOf, normalize } from "./scalars.ts";
@@ -59,7 +60,7 @@ function resolveValue(field: Field, value: unknown, path: string): unknown {
     return Object.freeze(value.map((element, index) => resolveValue(field.element, element, `${path}[${index}]`)));
   }
   // JSON has no 64-bit integers, so they may come as digits in a string.
-  const isWide = field.type === "i64" || field.type === "u64";
+  const isWide = readsOf(field) === "bigint";
   const parsed = isWide && typeof value === "string" && /^-?\d{1,20}$/.test(value) ? BigInt(value) : value;
   const fault = faultOf(field, parsed);
   if (fault) refuse(fault);

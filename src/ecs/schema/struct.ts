@@ -1,10 +1,13 @@
 import { RetickError, show, unknownName } from "../../errors.ts";
+import type { ScalarEntry } from "./field-types.ts";
 import type { Field, Fields } from "./fields.ts";
-import { decoderOf, encoderOf, faultOf, normalize, storageOf, type Stored } from "./scalars.ts";
+import { decoderOf, encoderOf, faultOf, normalize, typeOf } from "./scalars.ts";
+import type { Stored } from "./storage.ts";
 
 export interface StructMember {
   readonly name: string;
   readonly field: Field;
+  readonly type: ScalarEntry;
   readonly offset: number;
   readonly encode: (value: unknown) => Stored;
   readonly decode: (stored: Stored) => unknown;
@@ -13,7 +16,7 @@ export interface StructMember {
 }
 
 function codecOf(field: Field): Pick<StructMember, "encode" | "decode"> {
-  if (field.type !== "ref") return { encode: encoderOf(field), decode: decoderOf(field) };
+  if (typeOf(field).reads !== "entity") return { encode: encoderOf(field), decode: decoderOf(field) };
   // An id plus one, so that neutral bytes stand for no entity.
   return { encode: (id) => BigInt((id as number) + 1), decode: (stored) => Number(stored) - 1 };
 }
@@ -29,9 +32,10 @@ export class Struct {
   constructor(fields: Fields) {
     let offset = 0;
     this.members = Object.entries(fields).map(([name, field]) => {
-      const { bytes, read, write } = storageOf(field);
+      const type = typeOf(field);
+      const { bytes, read, write } = type;
       offset += bytes;
-      return { name, field, offset: offset - bytes, read, write, ...codecOf(field) };
+      return { name, field, type, offset: offset - bytes, read, write, ...codecOf(field) };
     });
     this.bytes = offset;
     this.#byName = new Map(this.members.map((member) => [member.name, member]));
@@ -47,9 +51,9 @@ export class Struct {
       if (!member) throw new RetickError("input", unknownName(`${what} field`, name, this.#byName.keys()));
       const value = (values as Record<string, unknown>)[name];
       if (value === undefined) continue;
-      const fault = faultOf(member.field, value);
+      const fault = faultOf(member.field, value, member.type);
       if (fault) throw new RetickError("input", `The ${what} field "${name}" must be ${fault}, not ${show(value)}.`);
-      member.write(view, at + member.offset, member.encode(normalize(member.field, value)));
+      member.write(view, at + member.offset, member.encode(normalize(member.field, value, member.type)));
     }
   }
 
@@ -66,16 +70,18 @@ export class Struct {
   }
 
   checkAt(view: DataView, at: number, what: string): void {
-    for (const { name, field, offset, read, encode, decode } of this.members) {
+    for (const member of this.members) {
+      const { name, offset, read } = member;
       const stored = read(view, at + offset);
-      if (isSound(field, stored, decode(stored), encode)) continue;
+      if (isSound(member, stored)) continue;
       throw new RetickError("input", `The ${what} field "${name}" holds ${stored}, which no player can give.`);
     }
   }
 }
 
-function isSound(field: Field, stored: Stored, value: unknown, encode: StructMember["encode"]): boolean {
-  if (field.type === "axis" || field.type === "angle" || field.type === "bool") return encode(value) === stored;
+function isSound({ field, type, encode, decode }: StructMember, stored: Stored): boolean {
+  const value = decode(stored);
+  if (type.scale !== undefined || type.reads === "boolean") return encode(value) === stored;
   // A neutral field is zero even where its range leaves zero out.
-  return faultOf(field, value) === undefined || (!stored && field.initial === undefined && !Number.isNaN(stored));
+  return faultOf(field, value, type) === undefined || (!stored && field.initial === undefined && !Number.isNaN(stored));
 }

@@ -1,3 +1,4 @@
+import { readsOf } from "../schema/field-types.ts";
 import { RetickError } from "../../errors.ts";
 import { KIND, SLOT_BITS, SLOT_MASK } from "../memory/abi.ts";
 import type { KindPlan } from "../memory/layout.ts";
@@ -95,7 +96,7 @@ export function checkState({ layout }: WorldMemory, { columns, sizes, bytes }: S
     const isSound =
       size === rows * rowBytes &&
       !(isStamps && rows > 0 && view.getUint32(at + size - 4, true) === 0) &&
-      !(isForeign && columns[index].type === "ref" && !refsAreSound(layout.kinds, view, at, at + size));
+      !(isForeign && readsOf(columns[index]) === "entity" && !refsAreSound(layout.kinds, view, at, at + size));
     if (!isSound)
       throw new RetickError("corrupt", `The snapshot's column ${describeColumn(columns[index])} is damaged.`);
     at += size;

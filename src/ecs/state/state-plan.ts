@@ -1,6 +1,7 @@
 import { STREAM_WORDS } from "../../math/rng/index.ts";
 import { EXTENT, HEADER, KIND, wordsOf } from "../memory/abi.ts";
-import { ArrayField, EnumField, t, type Field, type NumberType } from "../schema/fields.ts";
+import type { ScalarTypeIn } from "../schema/field-types.ts";
+import { ArrayField, EnumField, t, type Field } from "../schema/fields.ts";
 import type { KindPlan, StateLayout } from "../memory/layout.ts";
 import { floatBytes, type ColumnPlan, type Planner } from "../memory/planner.ts";
 import { scalarOf, storageOf } from "../schema/scalars.ts";
@@ -13,7 +14,7 @@ export interface ColumnInfo {
   /** Such as `Position.x`, `stamp`, `rng.loot`, or an optional component's name for who has it. */
   readonly name: string;
   /** `bytes` is custom state. */
-  readonly type: NumberType | "bool" | "enum" | "ref" | "bytes";
+  readonly type: ScalarTypeIn<"state"> | "bytes";
   /** The elements in a row, if it is an array. */
   readonly length?: number;
   /** An enum's names. */

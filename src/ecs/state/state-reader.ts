@@ -1,6 +1,6 @@
 import { SLOT_BITS, SLOT_MASK } from "../memory/abi.ts";
 import { pathOf } from "./paths.ts";
-import { STORAGE } from "../schema/scalars.ts";
+import { SCALAR_TYPES } from "../schema/field-types.ts";
 import type { State } from "./snapshot.ts";
 import type { ColumnInfo } from "./state-plan.ts";
 
@@ -23,7 +23,7 @@ export class ColumnReader {
   constructor(info: ColumnInfo, bytes: Uint8Array, kinds: readonly string[]) {
     this.info = info;
     this.bytes = bytes;
-    this.valueBytes = info.type === "bytes" ? bytes.length : STORAGE[info.type].bytes;
+    this.valueBytes = info.type === "bytes" ? bytes.length : SCALAR_TYPES[info.type].bytes;
     this.count = info.type === "bytes" ? 1 : Math.floor(bytes.length / this.valueBytes);
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.#kinds = kinds;
@@ -42,14 +42,16 @@ export class ColumnReader {
     const { type, values } = this.info;
     if (type === "bytes") return Array.from(this.bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
     const [view, at] = index < this.count ? [this.#view, index * this.valueBytes] : [ZEROS, 0];
-    if (type === "ref") {
+    const { reads, read } = SCALAR_TYPES[type];
+    if (reads === "entity") {
+      // Two words: the kind and slot, then the stamp.
       const [place, stamp] = [view.getUint32(at, true), view.getUint32(at + 4, true)];
       return stamp === 0 ? null : `${this.#kinds[place >>> SLOT_BITS]}[${place & SLOT_MASK}]#${stamp}`;
     }
-    const stored = STORAGE[type].read(view, at);
+    const stored = read(view, at);
     // A byte that its type has no word for is shown as the number it is.
-    if (type === "bool") return stored > 1 ? stored : stored === 1;
-    return type === "enum" ? (values?.[stored as number] ?? stored) : stored;
+    if (reads === "boolean") return stored > 1 ? stored : stored === 1;
+    return reads === "name" ? (values?.[stored as number] ?? stored) : stored;
   }
 }
 

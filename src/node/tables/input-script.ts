@@ -1,6 +1,7 @@
 // Inputs and actions from a table, in the form that the export of ticks has.
 
 import { EnumField, type Field } from "../../ecs/schema/fields.ts";
+import { typeOf } from "../../ecs/schema/scalars.ts";
 import { Struct } from "../../ecs/schema/struct.ts";
 import { messageOf, RetickError, show, unknownName } from "../../errors.ts";
 import { inputColumnName } from "../../inspect/tables.ts";
@@ -29,18 +30,16 @@ interface Turn {
 
 type Spelling = Pick<TableFile, "decimalMark">;
 
-const FRACTIONAL = ["f32", "f64", "axis", "angle"];
-
 /** A cell that is not of its field's type stays as it is, for the field's own check to refuse. */
 export function valueIn(cell: unknown, field: Field, table: Spelling): unknown {
   if (field instanceof EnumField) {
     // The export puts an apostrophe before what a spreadsheet would take for a formula.
     return typeof cell === "string" ? (matchName(cell.replace(/^'(?=[-=+@])/, ""), field.values) ?? cell) : cell;
   }
-  if (field.type === "bool") return booleanIn(cell) ?? cell;
-  const isWide = field.type === "i64" || field.type === "u64";
-  if (isWide && typeof cell === "string" && /^-?\d{1,20}$/.test(cell)) return BigInt(cell);
-  return numberIn(cell, table, !FRACTIONAL.includes(field.type)) ?? cell;
+  const { reads, isFractional } = typeOf(field);
+  if (reads === "boolean") return booleanIn(cell) ?? cell;
+  if (reads === "bigint" && typeof cell === "string" && /^-?\d{1,20}$/.test(cell)) return BigInt(cell);
+  return numberIn(cell, table, !isFractional) ?? cell;
 }
 
 /** Checks the values. One that is neutral is left out, since a field's range need not include its neutral value. */

@@ -1,6 +1,6 @@
 // Each format's library is loaded when that format is asked for.
 
-import type { FieldType } from "../../ecs/schema/fields.ts";
+import { FIELD_TYPES, type Exported } from "../../ecs/schema/field-types.ts";
 import type { TableColumn } from "../../inspect/tables.ts";
 import { toJson } from "../../replay/format/json.ts";
 import type { Sink } from "../../replay/record/sink.ts";
@@ -30,17 +30,16 @@ const jsonl: OpenWriter = async (columns, sink) => {
   return { write: (rows) => void sink.write(Buffer.from(rows.map((row) => `{${row.map(member).join()}}\n`).join(""))) };
 };
 
-const TEXT = { type: "BYTE_ARRAY", converted_type: "UTF8" } as const;
-const FLOAT = { type: "FLOAT" } as const;
-const INT32 = { type: "INT32" } as const;
-
-// prettier-ignore
 const PARQUET_TYPES = {
-  i8: INT32, u8: INT32, i16: INT32, u16: INT32, i32: INT32, u32: { type: "INT32", converted_type: "UINT_32" },
-  i64: { type: "INT64" }, u64: { type: "INT64", converted_type: "UINT_64" },
-  f32: FLOAT, axis: FLOAT, angle: FLOAT, f64: { type: "DOUBLE" }, bool: { type: "BOOLEAN" },
-  enum: TEXT, string: TEXT, bytes: TEXT, ref: TEXT, array: TEXT,
-} as const satisfies Record<FieldType, object>;
+  i32: { type: "INT32" },
+  u32: { type: "INT32", converted_type: "UINT_32" },
+  i64: { type: "INT64" },
+  u64: { type: "INT64", converted_type: "UINT_64" },
+  f32: { type: "FLOAT" },
+  f64: { type: "DOUBLE" },
+  bool: { type: "BOOLEAN" },
+  text: { type: "BYTE_ARRAY", converted_type: "UTF8" },
+} as const satisfies Record<Exported, object>;
 
 const parquet: OpenWriter = async (columns, sink) => {
   const { ByteWriter, ParquetWriter } = await import("hyparquet-writer");
@@ -48,7 +47,7 @@ const parquet: OpenWriter = async (columns, sink) => {
   const elements = columns.map(({ name, type }) => ({
     name,
     repetition_type: "OPTIONAL" as const,
-    ...PARQUET_TYPES[type],
+    ...PARQUET_TYPES[FIELD_TYPES[type].exported],
   }));
   const writer = new ParquetWriter({
     writer: buffer,

@@ -1,4 +1,4 @@
-import { STORAGE } from "../../ecs/schema/scalars.ts";
+import { FIELD_TYPES, SCALAR_TYPES, type FieldType } from "../../ecs/schema/field-types.ts";
 import type { State } from "../../ecs/state/snapshot.ts";
 import type { ColumnInfo } from "../../ecs/state/state-plan.ts";
 import { checkLimit, type Limits } from "./limits.ts";
@@ -27,7 +27,7 @@ export interface Keyframe {
   readonly state: State;
 }
 
-const valueBytes = ({ type }: ColumnInfo): number => (type === "bytes" ? 1 : STORAGE[type].bytes);
+const valueBytes = ({ type }: ColumnInfo): number => (type === "bytes" ? 1 : SCALAR_TYPES[type].bytes);
 
 export function encodeLayout(columns: readonly ColumnInfo[]): Uint8Array {
   return buildTable((builder) => {
@@ -42,13 +42,14 @@ export function encodeLayout(columns: readonly ColumnInfo[]): Uint8Array {
 
 function readColumn(table: Column): ColumnInfo {
   const [kind, type, length] = [table.kind(), required(table.type(), "type of a column"), table.length()];
-  ensure(type === "bytes" || Object.hasOwn(STORAGE, type), "a column is of no known type");
+  ensure(type === "bytes" || Object.hasOwn(SCALAR_TYPES, type), "a column is of no known type");
+  const hasNames = FIELD_TYPES[type as FieldType].reads === "name";
   return {
     ...(kind !== null && { kind }),
     name: required(table.name(), "name of a column"),
     type: type as ColumnInfo["type"],
     ...(length >= 0 && { length }),
-    ...(type === "enum" && { values: readList(table.valuesLength(), (index) => table.values(index), String) }),
+    ...(hasNames && { values: readList(table.valuesLength(), (index) => table.values(index), String) }),
   };
 }
 

@@ -1,3 +1,4 @@
+import { FIELD_TYPES } from "../../ecs/schema/field-types.ts";
 import type { State } from "../../ecs/state/snapshot.ts";
 import { differingValues } from "../../ecs/state/state-diff.ts";
 import { readColumns, type ColumnReader, type FieldValue } from "../../ecs/state/state-reader.ts";
@@ -40,7 +41,7 @@ function bitsOf({ bytes, valueBytes }: ColumnReader, index: number): bigint {
 
 export function difference(expected: ColumnReader, actual: ColumnReader, index: number): FieldDifference {
   const values = { path: expected.path(index), expected: expected.value(index), actual: actual.value(index) };
-  if (expected.info.type !== "f32" && expected.info.type !== "f64") return { ...values, ulps: null };
+  if (!FIELD_TYPES[expected.info.type].isFloat) return { ...values, ulps: null };
   const bits = [expected, actual].map((column) => bitsOf(column, index));
   const sign = 1n << BigInt(expected.valueBytes * 8 - 1);
   const [from, to] = bits.map((pattern) => (pattern & sign ? sign - pattern : pattern));
