@@ -9,7 +9,7 @@ import {
   type Scale,
   type TypeEntry,
 } from "./field-types.ts";
-import { ArrayField, type EnumField, type Field } from "./fields.ts";
+import { ArrayField, EnumField, type Field } from "./fields.ts";
 import type { Storage, Stored } from "./storage.ts";
 
 export { ANGLE_STEP, AXIS_STEPS } from "./field-types.ts";
@@ -34,17 +34,22 @@ export function stepOf(scale: Scale, value: number): number {
 /** The function from what is stored to what a user reads. */
 export function decoderOf(field: Field): (stored: Stored) => unknown {
   const { reads, scale } = FIELD_TYPES[field.type];
-  if (reads === "name") return (stored) => (field as EnumField).values[stored as number];
+  if (field instanceof EnumField) return (stored) => field.values[stored as number];
   if (reads === "boolean") return (stored) => stored !== 0;
   if (!scale) return (stored) => stored;
-  if ("divide" in scale) return (stored) => Math.fround((stored as number) / scale.divide);
-  return (stored) => Math.fround((stored as number) * scale.multiply);
+  // Captured numbers compile to constants, where the scale's members would be loaded on each read.
+  if ("divide" in scale) {
+    const { divide } = scale;
+    return (stored) => Math.fround((stored as number) / divide);
+  }
+  const { multiply } = scale;
+  return (stored) => Math.fround((stored as number) * multiply);
 }
 
 /** The function from what a simulation writes to what is stored. Numbers are left to wrap as in a typed array. */
 export function encoderOf(field: Field): (value: unknown) => Stored {
   const { reads, scale } = FIELD_TYPES[field.type];
-  if (reads === "name") return (value) => indexOfName(field as EnumField, value);
+  if (field instanceof EnumField) return (value) => indexOfName(field, value);
   if (reads === "boolean") return (value) => (value ? 1 : 0);
   if (!scale) return (value) => value as Stored;
   const spareBits = 32 - typeOf(field).bytes * 8;
