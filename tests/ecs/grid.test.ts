@@ -72,6 +72,27 @@ test.each(["ts", "wasm"])("on %s the grid and its search agree with brute force"
   fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
+test.each(["ts", "wasm"])("on %s a search includes what lies exactly at its radius", async (backend) => {
+  const session = await start(field, { backend });
+  const { grids, Position } = session.world;
+  const within = (radius) => {
+    const offsets = [];
+    grids.near.forEachWithin(10, 20, radius, (id) => offsets.push(`${Position.x[id] - 10},${Position.y[id] - 20}`));
+    return offsets;
+  };
+  const dots = [
+    { x: 10, y: 15 },
+    { x: 5, y: 20 },
+    { x: 10, y: 20 },
+    { x: 13, y: 24 },
+    { x: 15.001, y: 20 },
+  ];
+  fill(session, dots);
+  expect(within(5)).toEqual(["0,-5", "-5,0", "0,0", "3,4"]);
+  expect(within(4.999)).toEqual(["0,0"]);
+  expect(within(0)).toEqual(["0,0"]);
+});
+
 test("cells are counted from the area's corner, and what lies outside is in the nearest", async () => {
   const { near } = (await start(field)).world.grids;
   expect([near.columns, near.rows]).toEqual([15, 20]);

@@ -42,6 +42,26 @@ test("a loop passes over what it despawns, and never meets what it spawns", asyn
   expect([...world.query(["cat"])]).toEqual([0, 1, 3, 4, 5, 6]);
 });
 
+test("an inner query after a despawn leaves the outer loop's list alone", async () => {
+  const { step } = await sandbox(zoo);
+  step(({ spawn }) => [0, 1, 2, 3].map(() => spawn("cat")));
+  const visited = step(({ query, despawn }) => {
+    const seen = [];
+    for (const id of query(["cat"])) {
+      // A list that was refilled in place would now shift under the loop, which would miss the next cat.
+      despawn(id);
+      seen.push([id, [...query(["cat"])]]);
+    }
+    return seen;
+  });
+  expect(visited).toEqual([
+    [0, [1, 2, 3]],
+    [1, [2, 3]],
+    [2, [3]],
+    [3, []],
+  ]);
+});
+
 test("forEach passes over the despawned too", async () => {
   const { step } = await sandbox(zoo);
   step(({ spawn }) => [0, 1, 2].map(() => spawn("cat")));
