@@ -1,7 +1,8 @@
 // The horde workload on bitECS alone: the arena's algorithms and numbers, written for speed and not for determinism.
-// It uses native Math, plain doubles and Math.random, respawns in place, and plans no presentation.
+// It uses plain doubles and Math.random, respawns in place, and plans no presentation.
 
 import { addComponent, addEntity, createWorld, query } from "bitecs";
+import { atan2, clamp, cos, sin, wrapAngle } from "./horde-math.ts";
 
 const CELL = 64;
 const SPACING = 32;
@@ -17,109 +18,86 @@ const BREEDS = [
   { health: 10, speed: 124, turn: 2.25, radius: 12, reach: 28, cooldown: 0.7 },
 ];
 
-export class BitecsHorde {
-  hits = 0;
-  kills = 0;
-  bites = 0;
-  readonly #world = createWorld();
-  readonly #size: number;
-  readonly #side: number;
-  readonly #Position;
-  readonly #Creature;
-  readonly #Shot;
-  readonly #Effect;
-  readonly #Player = {};
-  readonly #grid;
-  #nextEffect = 0;
+export interface BitecsHorde {
+  hits: number;
+  kills: number;
+  bites: number;
+  tick(): void;
+}
 
-  constructor(creatures: number) {
-    const shots = Math.ceil(creatures / 10);
-    const effects = Math.ceil(creatures / 8);
-    const floats = (length = 2 + creatures + shots + effects): Float32Array => new Float32Array(length);
-    const bytes = (): Uint8Array => new Uint8Array(2 + creatures + shots + effects);
-    const words = (length: number): Int32Array => new Int32Array(length);
-    this.#side = Math.max(4, Math.round(Math.sqrt(creatures)));
-    this.#size = this.#side * CELL;
-    this.#Position = { x: floats(), y: floats() };
-    this.#Creature = {
-      ...{ breed: bytes(), speed: bytes(), radius: bytes(), reach: bytes(), turn: floats() },
-      ...{ heading: floats(), health: floats(), cooldown: floats(), pushX: floats(), pushY: floats() },
-    };
-    this.#Shot = {
-      dirX: floats(),
-      dirY: floats(),
-      speed: floats(),
-      range: floats(),
-      pierce: bytes(),
-      victim: words(2 + creatures + shots),
-    };
-    this.#Effect = { life: floats(), radius: bytes() };
-    this.#grid = {
-      starts: words(this.#side ** 2 + 1),
-      cells: words(creatures),
-      ids: words(creatures),
-      x: floats(creatures),
-      y: floats(creatures),
-    };
+/** Start only one in a process: V8 then compiles its columns in as constants, as it does a bitECS game's own. */
+export function startBitecsHorde(creatureCount: number): BitecsHorde {
+  const shotCount = Math.ceil(creatureCount / 10);
+  const effectCount = Math.ceil(creatureCount / 8);
+  const idCount = 2 + creatureCount + shotCount + effectCount;
+  const side = Math.max(4, Math.round(Math.sqrt(creatureCount)));
+  const size = side * CELL;
+  const floats = (length = idCount): Float32Array => new Float32Array(length);
+  const words = (length = idCount): Int32Array => new Int32Array(length);
+  const bytes = (): Uint8Array => new Uint8Array(idCount);
 
-    const add = (component: object): number => {
-      const id = addEntity(this.#world);
-      addComponent(this.#world, id, this.#Position);
-      addComponent(this.#world, id, component);
-      return id;
-    };
-    const player = add(this.#Player);
-    this.#Position.x[player] = this.#Position.y[player] = this.#size / 2;
-    for (let index = 0; index < creatures; index++) this.#respawnCreature(add(this.#Creature));
-    for (let index = 0; index < shots; index++) this.#respawnShot(add(this.#Shot));
-    for (let index = 0; index < effects; index++) add(this.#Effect);
+  const Position = { x: floats(), y: floats() };
+  const Creature = {
+    ...{ breed: bytes(), speed: bytes(), radius: bytes(), reach: bytes(), turn: floats() },
+    ...{ heading: floats(), health: floats(), cooldown: floats(), pushX: floats(), pushY: floats() },
+  };
+  const Shot = { dirX: floats(), dirY: floats(), speed: floats(), range: floats(), pierce: bytes(), victim: words() };
+  const Effect = { life: floats(), radius: bytes() };
+  const Player = {};
+  const { x, y } = Position;
+  const { breed, speed, radius, reach, turn, heading, health, cooldown, pushX, pushY } = Creature;
+  const { dirX, dirY, speed: shotSpeed, range, pierce, victim } = Shot;
+  const { life } = Effect;
+
+  // The grid: each cell's first rank, and by rank the creature and its position.
+  const starts = words(side * side + 1);
+  const ids = words(creatureCount);
+  const gridX = floats(creatureCount);
+  const gridY = floats(creatureCount);
+  // What one pass leaves for the next.
+  const cells = words(creatureCount);
+  const corners = words(creatureCount);
+  const bearings = floats(creatureCount);
+  const steps = floats(creatureCount);
+
+  const world = createWorld();
+  const horde: BitecsHorde = { hits: 0, kills: 0, bites: 0, tick };
+
+  function add(component: object): number {
+    const id = addEntity(world);
+    addComponent(world, id, Position);
+    addComponent(world, id, component);
+    return id;
   }
 
-  tick(): void {
-    const world = this.#world;
-    const creatures = query(world, [this.#Creature]) as number[];
-    const effects = query(world, [this.#Effect]) as number[];
-    this.#sort(creatures);
-    this.#spread(creatures.length);
-    this.#moveShots(query(world, [this.#Shot]) as number[], effects);
-    this.#steer(creatures, query(world, [this.#Player]) as number[]);
-    const { life } = this.#Effect;
-    for (let index = 0; index < effects.length; index++) if (life[effects[index]] > 0) life[effects[index]] -= DT;
+  function respawnCreature(id: number): void {
+    const index = +(Math.random() < 0.5);
+    const traits = BREEDS[index];
+    x[id] = Math.random() * size;
+    y[id] = Math.random() * size;
+    breed[id] = index;
+    speed[id] = (traits.speed * (56 + Math.random() * 16)) / 64;
+    turn[id] = traits.turn;
+    radius[id] = traits.radius;
+    reach[id] = traits.reach;
+    health[id] = traits.health;
+    heading[id] = (Math.random() - 0.5) * TAU;
+    cooldown[id] = pushX[id] = pushY[id] = 0;
   }
 
-  #respawnCreature(id: number): void {
-    const creature = this.#Creature;
-    const index = Math.random() < 0.5 ? 0 : 1;
-    const breed = BREEDS[index];
-    this.#Position.x[id] = Math.random() * this.#size;
-    this.#Position.y[id] = Math.random() * this.#size;
-    creature.breed[id] = index;
-    creature.speed[id] = (breed.speed * (56 + Math.random() * 16)) / 64;
-    creature.turn[id] = breed.turn;
-    creature.radius[id] = breed.radius;
-    creature.reach[id] = breed.reach;
-    creature.health[id] = breed.health;
-    creature.heading[id] = (Math.random() - 0.5) * TAU;
-    creature.cooldown[id] = creature.pushX[id] = creature.pushY[id] = 0;
+  function respawnShot(id: number): void {
+    const angle = (Math.random() - 0.5) * TAU;
+    x[id] = Math.random() * size;
+    y[id] = Math.random() * size;
+    dirX[id] = cos(angle);
+    dirY[id] = sin(angle);
+    shotSpeed[id] = SHOT.speed;
+    range[id] = SHOT.range;
+    pierce[id] = SHOT.pierce;
+    victim[id] = 0;
   }
 
-  #respawnShot(id: number): void {
-    const shot = this.#Shot;
-    const angle = Math.random() * TAU;
-    this.#Position.x[id] = Math.random() * this.#size;
-    this.#Position.y[id] = Math.random() * this.#size;
-    shot.dirX[id] = Math.cos(angle);
-    shot.dirY[id] = Math.sin(angle);
-    shot.speed[id] = SHOT.speed;
-    shot.range[id] = SHOT.range;
-    shot.pierce[id] = SHOT.pierce;
-    shot.victim[id] = 0;
-  }
-
-  #sort(creatures: number[]): void {
-    const { x, y } = this.#Position;
-    const { starts, cells, ids, x: sortedX, y: sortedY } = this.#grid;
-    const side = this.#side;
+  function sort(creatures: number[]): void {
     starts.fill(0);
     for (let index = 0; index < creatures.length; index++) {
       const id = creatures[index];
@@ -132,35 +110,56 @@ export class BitecsHorde {
       const id = creatures[index];
       const rank = --starts[cells[index]];
       ids[rank] = id;
-      sortedX[rank] = x[id];
-      sortedY[rank] = y[id];
+      gridX[rank] = x[id];
+      gridY[rank] = y[id];
     }
   }
 
-  #spread(count: number): void {
-    const { starts, ids, x, y } = this.#grid;
-    const { pushX, pushY } = this.#Creature;
-    const side = this.#side;
+  /** Of an overfull pair of cells, only those nearest in rank count. This is the first of them. */
+  function firstNear(rank: number, from: number, to: number): number {
+    return Math.max(from, Math.min(rank - SPREAD_LIMIT / 2, to - SPREAD_LIMIT));
+  }
+
+  /** Finds the first of the two by two cells around each creature. It is faster as a pass of its own. */
+  function findCorners(count: number): void {
     for (let rank = 0; rank < count; rank++) {
-      const ownX = x[rank];
-      const ownY = y[rank];
-      const corner =
-        Math.min(((ownY - SPACING) / CELL) | 0, side - 2) * side + Math.min(((ownX - SPACING) / CELL) | 0, side - 2);
+      const row = Math.min(((gridY[rank] - SPACING) / CELL) | 0, side - 2);
+      corners[rank] = row * side + Math.min(((gridX[rank] - SPACING) / CELL) | 0, side - 2);
+    }
+  }
+
+  function spread(count: number): void {
+    for (let rank = 0; rank < count; rank++) {
+      const ownX = gridX[rank];
+      const ownY = gridY[rank];
+      const corner = corners[rank];
+      let upperFrom = starts[corner];
+      let upperTo = starts[corner + 2];
+      let lowerFrom = starts[corner + side];
+      let lowerTo = starts[corner + side + 2];
+      if (upperTo - upperFrom > SPREAD_LIMIT) {
+        upperFrom = firstNear(rank, upperFrom, upperTo);
+        upperTo = upperFrom + SPREAD_LIMIT;
+      }
+      if (lowerTo - lowerFrom > SPREAD_LIMIT) {
+        lowerFrom = firstNear(rank, lowerFrom, lowerTo);
+        lowerTo = lowerFrom + SPREAD_LIMIT;
+      }
+      const gap = lowerFrom - upperTo;
+      const end = lowerTo - gap;
       let sumX = 0;
       let sumY = 0;
-      for (let cell = corner; cell <= corner + side; cell += side) {
-        const from = Math.max(starts[cell], Math.min(rank - SPREAD_LIMIT / 2, starts[cell + 2] - SPREAD_LIMIT));
-        const to = Math.min(starts[cell + 2], from + SPREAD_LIMIT);
-        for (let other = from; other < to; other++) {
-          const dx = ownX - x[other];
-          const dy = ownY - y[other];
-          const square = dx * dx + dy * dy;
-          if (square >= SPACING * SPACING || other === rank) continue;
-          const overlap = 1 - square / (SPACING * SPACING);
-          const strength = REPULSION * overlap * overlap;
-          sumX += dx * strength;
-          sumY += dy * strength;
-        }
+      // One loop walks both rows, jumping the gap between them, since each loop's end is mispredicted.
+      for (let at = upperFrom; at < end; at++) {
+        const other = at + (gap & ((upperTo - 1 - at) >> 31));
+        const dx = ownX - gridX[other];
+        const dy = ownY - gridY[other];
+        const overlap = 1 - (dx * dx + dy * dy) / (SPACING * SPACING);
+        // Twice max(overlap, 0). A creature's own offset is zero, so it needs no test either.
+        const twice = overlap + Math.abs(overlap);
+        const strength = (REPULSION / 4) * twice * twice;
+        sumX += dx * strength;
+        sumY += dy * strength;
       }
       pushX[ids[rank]] = sumX;
       pushY[ids[rank]] = sumY;
@@ -168,35 +167,33 @@ export class BitecsHorde {
   }
 
   /** The rank of the first creature on a shot's path, or -1. */
-  #sweep(shot: number, length: number): number {
-    const { starts, ids, x, y } = this.#grid;
-    const { radius } = this.#Creature;
-    const side = this.#side;
-    const fromX = this.#Position.x[shot];
-    const fromY = this.#Position.y[shot];
-    const dirX = this.#Shot.dirX[shot];
-    const dirY = this.#Shot.dirY[shot];
-    const toX = fromX + dirX * length;
-    const toY = fromY + dirY * length;
-    const firstColumn = ((Math.min(fromX, toX) - LARGEST_RADIUS) / CELL) | 0;
-    const lastColumn = Math.min(((Math.max(fromX, toX) + LARGEST_RADIUS) / CELL) | 0, side - 1);
-    const lastRow = Math.min(((Math.max(fromY, toY) + LARGEST_RADIUS) / CELL) | 0, side - 1);
+  function sweep(shot: number, length: number): number {
+    const fromX = x[shot];
+    const fromY = y[shot];
+    const aheadX = dirX[shot];
+    const aheadY = dirY[shot];
+    const halfX = (aheadX * length) / 2;
+    const halfY = (aheadY * length) / 2;
+    const reachX = Math.abs(halfX) + LARGEST_RADIUS;
+    const reachY = Math.abs(halfY) + LARGEST_RADIUS;
+    const firstColumn = ((fromX + halfX - reachX) / CELL) | 0;
+    const lastColumn = Math.min(((fromX + halfX + reachX) / CELL) | 0, side - 1);
+    const lastRow = Math.min(((fromY + halfY + reachY) / CELL) | 0, side - 1);
     let nearest = Infinity;
     let found = -1;
-    for (let row = ((Math.min(fromY, toY) - LARGEST_RADIUS) / CELL) | 0; row <= lastRow; row++) {
+    for (let row = ((fromY + halfY - reachY) / CELL) | 0; row <= lastRow; row++) {
       const from = starts[row * side + firstColumn];
       const to = Math.min(starts[row * side + lastColumn + 1], from + SWEEP_LIMIT);
       for (let rank = from; rank < to; rank++) {
-        const dx = x[rank] - fromX;
-        const dy = y[rank] - fromY;
-        const ahead = dx * dirX + dy * dirY;
-        const along = ahead > length ? length : ahead > 0 ? ahead : 0;
-        const offX = dx - dirX * along;
-        const offY = dy - dirY * along;
+        const dx = gridX[rank] - fromX;
+        const dy = gridY[rank] - fromY;
+        const along = clamp(dx * aheadX + dy * aheadY, 0, length);
+        const offX = dx - aheadX * along;
+        const offY = dy - aheadY * along;
         const square = offX * offX + offY * offY;
         if (square > LARGEST_RADIUS * LARGEST_RADIUS || along >= nearest) continue;
         const id = ids[rank];
-        if (square > radius[id] * radius[id] || id === this.#Shot.victim[shot]) continue;
+        if (square > radius[id] * radius[id] || id === victim[shot]) continue;
         nearest = along;
         found = rank;
       }
@@ -204,76 +201,104 @@ export class BitecsHorde {
     return found;
   }
 
-  #hit(rank: number, effects: number[]): void {
-    const { x, y } = this.#Position;
-    const { health, radius } = this.#Creature;
-    const id = this.#grid.ids[rank];
-    this.hits++;
+  function hit(rank: number, effects: number[]): void {
+    const id = ids[rank];
+    horde.hits++;
     health[id] -= Math.random() < SHOT.criticalChance ? 2 * SHOT.damage : SHOT.damage;
     if (health[id] > 0) return;
-    this.kills++;
-    const effect = effects[this.#nextEffect++ % effects.length];
+    const effect = effects[horde.kills++ % effects.length];
     x[effect] = x[id];
     y[effect] = y[id];
-    this.#Effect.radius[effect] = radius[id];
-    this.#Effect.life[effect] = 0.25;
+    Effect.radius[effect] = radius[id];
+    life[effect] = 0.25;
     // It has moved away, and the grid must not offer it to another shot.
-    this.#grid.x[rank] = -1e6;
-    this.#respawnCreature(id);
+    gridX[rank] = -1e6;
+    respawnCreature(id);
   }
 
-  #moveShots(shots: number[], effects: number[]): void {
-    const { x, y } = this.#Position;
-    const { dirX, dirY, speed, range, pierce, victim } = this.#Shot;
-    const size = this.#size;
+  function moveShots(shots: number[], effects: number[]): void {
     for (let index = 0; index < shots.length; index++) {
       const shot = shots[index];
-      const length = Math.min(speed[shot] * DT, range[shot]);
-      for (let rank; pierce[shot] > 0 && (rank = this.#sweep(shot, length)) >= 0; pierce[shot]--) {
-        victim[shot] = this.#grid.ids[rank];
-        this.#hit(rank, effects);
+      const length = Math.min(shotSpeed[shot] * DT, range[shot]);
+      for (let rank; pierce[shot] > 0 && (rank = sweep(shot, length)) >= 0; pierce[shot]--) {
+        victim[shot] = ids[rank];
+        hit(rank, effects);
       }
       x[shot] += dirX[shot] * length;
       y[shot] += dirY[shot] * length;
       range[shot] -= length;
       const isInside = x[shot] >= 0 && x[shot] <= size && y[shot] >= 0 && y[shot] <= size;
-      if (pierce[shot] === 0 || range[shot] <= 0 || !isInside) this.#respawnShot(shot);
+      if (pierce[shot] === 0 || range[shot] <= 0 || !isInside) respawnShot(shot);
     }
   }
 
-  #steer(creatures: number[], players: number[]): void {
-    const { x, y } = this.#Position;
-    const { breed, speed, turn, reach, heading, cooldown, pushX, pushY } = this.#Creature;
-    const size = this.#size;
+  function aim(creatures: number[], players: number[]): void {
     for (let index = 0; index < creatures.length; index++) {
       const id = creatures[index];
-      let target = 0;
+      let towardX = 0;
+      let towardY = 0;
       let nearest = Infinity;
       for (let player = 0; player < players.length; player++) {
         const dx = x[players[player]] - x[id];
         const dy = y[players[player]] - y[id];
         if (dx * dx + dy * dy >= nearest) continue;
         nearest = dx * dx + dy * dy;
-        target = players[player];
+        towardX = dx;
+        towardY = dy;
       }
-      const limit = turn[id] * DT;
-      let offCourse = Math.atan2(y[target] - y[id], x[target] - x[id]) - heading[id];
-      offCourse += offCourse > Math.PI ? -TAU : offCourse < -Math.PI ? TAU : 0;
-      let course = heading[id] + (offCourse > limit ? limit : offCourse < -limit ? -limit : offCourse);
-      course += course > Math.PI ? -TAU : course < -Math.PI ? TAU : 0;
-      heading[id] = course;
-
+      bearings[index] = atan2(towardY, towardX);
       const isClose = nearest <= reach[id] * reach[id];
-      const step = speed[id] * (isClose ? DT / 4 : DT);
-      const nextX = x[id] + Math.cos(course) * step + pushX[id];
-      const nextY = y[id] + Math.sin(course) * step + pushY[id];
-      x[id] = nextX > size ? size : nextX > 0 ? nextX : 0;
-      y[id] = nextY > size ? size : nextY > 0 ? nextY : 0;
+      steps[index] = speed[id] * (isClose ? DT / 4 : DT);
       if (cooldown[id] > 0) cooldown[id] -= DT;
       if (isClose && cooldown[id] <= 0) {
         cooldown[id] = BREEDS[breed[id]].cooldown;
-        this.bites++;
+        horde.bites++;
       }
     }
   }
+
+  function steer(creatures: number[]): void {
+    for (let index = 0; index < creatures.length; index++) {
+      const id = creatures[index];
+      const limit = turn[id] * DT;
+      heading[id] = wrapAngle(heading[id] + clamp(wrapAngle(bearings[index] - heading[id]), -limit, limit));
+    }
+  }
+
+  function walk(creatures: number[]): void {
+    for (let index = 0; index < creatures.length; index++) {
+      const id = creatures[index];
+      const course = heading[id];
+      const nextX = x[id] + cos(course) * steps[index] + pushX[id];
+      const nextY = y[id] + sin(course) * steps[index] + pushY[id];
+      // Few are at an edge, so these branches are predicted.
+      x[id] = nextX > size ? size : nextX > 0 ? nextX : 0;
+      y[id] = nextY > size ? size : nextY > 0 ? nextY : 0;
+    }
+  }
+
+  function fade(effects: number[]): void {
+    for (let index = 0; index < effects.length; index++) if (life[effects[index]] > 0) life[effects[index]] -= DT;
+  }
+
+  function tick(): void {
+    const creatures = query(world, [Creature]) as number[];
+    const effects = query(world, [Effect]) as number[];
+    sort(creatures);
+    findCorners(creatures.length);
+    spread(creatures.length);
+    moveShots(query(world, [Shot]) as number[], effects);
+    // Three short passes let the processor overlap more creatures than one long one does.
+    aim(creatures, query(world, [Player]) as number[]);
+    steer(creatures);
+    walk(creatures);
+    fade(effects);
+  }
+
+  const player = add(Player);
+  x[player] = y[player] = size / 2;
+  for (let index = 0; index < creatureCount; index++) respawnCreature(add(Creature));
+  for (let index = 0; index < shotCount; index++) respawnShot(add(Shot));
+  for (let index = 0; index < effectCount; index++) add(Effect);
+  return horde;
 }

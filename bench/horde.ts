@@ -3,7 +3,7 @@
 import { load, type Backend, type Session, type ShapeOf } from "retick";
 import { arena } from "retick/arena";
 import { timeTogether, type Subject } from "../dist/bench/timing.js";
-import { BitecsHorde } from "./horde-bitecs.ts";
+import { startBitecsHorde } from "./horde-bitecs.ts";
 
 type Horde = Session<ShapeOf<typeof arena>>;
 
@@ -36,7 +36,7 @@ function requireEqualHashes(a: Horde, b: Horde): void {
 export function backends(scale: Scale): Record<string, number> {
   const creatures = 100_000 * scale.size;
   const [wasm, ts] = [horde(creatures, SETTLE_TICKS), horde(creatures, SETTLE_TICKS, { backend: "ts" })];
-  const baseline = new BitecsHorde(creatures);
+  const baseline = startBitecsHorde(creatures);
   for (let tick = 0; tick < SETTLE_TICKS; tick++) baseline.tick();
   const ours = { hits: 0, kills: 0 };
   const counting = (): void => {
