@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { load } from "retick";
 import { arena } from "retick/arena";
 import { loadSaveFile } from "retick/node";
+import { fields } from "./fields.ts";
 import { command, ROOT, surface } from "./surface.ts";
 
 const RECORDINGS = {
@@ -37,4 +38,5 @@ golden.resumed = { ticks: session.ticks, stateHash: session.stateHash, commandHa
 
 writeFileSync(join(folder, "golden.json"), `${JSON.stringify(golden, null, 2)}\n`);
 writeFileSync(join(folder, "surface.txt"), `${surface().join("\n")}\n`);
+writeFileSync(join(folder, "fields.txt"), `${(await fields(ROOT)).join("\n")}\n`);
 console.log(`Froze ${folder}.`);
