@@ -1,3 +1,11 @@
+/**
+ * The engine, for Node and browsers. Start with {@link defineSimulation} and {@link load}.
+ *
+ * In the examples, `simulation` is the loaded arena, `session` is a run of it, and `bytes` is a file's content.
+ *
+ * @module retick
+ */
+
 export { diffRecordings, type Diff, type DiffOptions } from "./diagnose/diff-recordings.ts";
 export { NONE } from "./ecs/memory/abi.ts";
 export {

@@ -1,3 +1,9 @@
+/**
+ * What needs Node: files, batches and checks.
+ *
+ * @module retick/node
+ */
+
 export { findRecordings, readRecordingFile, recordToFile, verifyFile } from "./node/files/recordings.ts";
 export type { FileVerification, RecordToFileOptions, VerifyFileOptions } from "./node/files/recordings.ts";
 export { exportTable, type ExportOptions } from "./node/tables/export.ts";

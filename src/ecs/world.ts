@@ -65,9 +65,34 @@ export interface WorldMembers<S extends Shape> {
   /** A bitECS world with the same ids and components, for renderers and tools. Its order is bitECS's own. */
   readonly ecs: BitecsWorld;
 
-  /** The matching entities in ascending order: those alive when this system began, less those despawned since. */
+  /**
+   * The matching entities in ascending order: those alive when this system began, less those despawned since.
+   *
+   * @example
+   * ```ts
+   * import type { WorldOf } from "retick";
+   * import type { arena } from "retick/arena";
+   *
+   * function drift({ query, Position, Creature, dt }: WorldOf<typeof arena>): void {
+   *   for (const id of query([Position, Creature])) Position.x[id] += 10 * dt;
+   * }
+   * ```
+   */
   readonly query: (terms: readonly QueryTerm<S["kinds"]>[]) => readonly number[];
-  /** Takes the kind's lowest free slot. A full kind is an error. */
+  /**
+   * Takes the kind's lowest free slot. A full kind is an error.
+   *
+   * @example
+   * ```ts
+   * import type { WorldOf } from "retick";
+   * import type { arena } from "retick/arena";
+   *
+   * function hatch({ spawn, Creature }: WorldOf<typeof arena>): void {
+   *   const id = spawn("creature", { Position: { x: 100, y: 50 } });
+   *   Creature.health[id] = 20;
+   * }
+   * ```
+   */
   readonly spawn: (kind: S["kinds"], values?: SpawnValues<S>) => number;
   /** As `spawn`, but a full kind gives `NONE`. */
   readonly trySpawn: (kind: S["kinds"], values?: SpawnValues<S>) => number;
@@ -92,7 +117,7 @@ export interface WorldMembers<S extends Shape> {
   readonly deref: (ref: Ref | null) => number;
 }
 
-/** What a system works on: the members above, and each component and resource by its name. */
+/** What a system works on: its {@link WorldMembers}, and each component and resource by its name. */
 export type World<S extends Shape> = WorldMembers<S> & ComponentsOf<S> & ResourcesOf<S>;
 
 /** The names that a component or resource cannot take. */

@@ -56,7 +56,17 @@ function inspectKeyframe(recording: Recording, tick: number, options: InspectOpt
   throw new RetickError("usage", `With no simulation, only a keyframe can be inspected. ${remedy}`);
 }
 
-/** The state as of a tick. With null for the simulation it reads a keyframe, which needs no code. */
+/**
+ * The state as of a tick. With null for the simulation it reads a keyframe, which needs no code.
+ *
+ * @example
+ * ```ts
+ * import { inspect } from "retick";
+ *
+ * const { fields } = inspect(simulation, bytes, { tick: 900, fields: ["player[0].Position"] });
+ * console.log(fields["player[0].Position.x"]);
+ * ```
+ */
 export function inspect<S extends SimulationShape = SimulationShape>(
   simulation: Simulation<S> | null,
   source: RecordingSource,

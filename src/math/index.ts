@@ -1,3 +1,9 @@
+/**
+ * Float32 functions and random streams that give the same bits on every engine.
+ *
+ * @module retick/math
+ */
+
 export { wrapAngle } from "./angle.ts";
 export { atan2Approx, cosApprox, sinApprox, wrapAngleApprox } from "./approx.ts";
 export { fromBits, toBits, ulpDistance } from "./bits.ts";

@@ -190,7 +190,20 @@ export class Peer<S extends SimulationShape = SimulationShape> {
   }
 }
 
-/** Starts a lockstep or rollback session at tick 0. It does no networking: carry its messages as you like. */
+/**
+ * Starts a lockstep or rollback session at tick 0. It does no networking: carry its messages as you like.
+ *
+ * @example
+ * ```ts
+ * import { startPeer } from "retick";
+ *
+ * const peer = startPeer(simulation, { seed: 7, players: 2, player: 0 });
+ * channel.onmessage = ({ data }) => peer.receive(JSON.parse(data));
+ * // On each tick of the clock:
+ * peer.advance({ moveX: 1 });
+ * channel.send(JSON.stringify(peer.messageFor(1)));
+ * ```
+ */
 export function startPeer<S extends SimulationShape>(
   simulation: Simulation<S>,
   options: PeerOptions<NoInfer<S>>,

@@ -37,7 +37,17 @@ function merged(run: readonly Finding[], code: readonly { name: string; finding:
   return all.sort((a, b) => a.severity.localeCompare(b.severity));
 }
 
-/** Hunts for what would make two runs of a simulation differ. */
+/**
+ * Hunts for what would make two runs of a simulation differ.
+ *
+ * @example
+ * ```ts
+ * import { checkSimulation } from "retick/node";
+ *
+ * const { findings } = await checkSimulation(simulation, { seed: 7, ticks: 600 });
+ * for (const { message, remedy } of findings) console.log(message, remedy);
+ * ```
+ */
 export function checkSimulation<S extends SimulationShape>(
   simulation: Simulation<S>,
   options?: CheckOptions<NoInfer<S>>,

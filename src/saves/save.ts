@@ -31,7 +31,17 @@ function contentsOf(session: Session): SaveContents & { stateHash: string } {
   return { identity: identityOf(session), tick, stateHash, commandHash, state, submitted, listeners, log };
 }
 
-/** The whole session as bytes. Equal runs give equal bytes, on any backend. */
+/**
+ * The whole session as bytes. Equal runs give equal bytes, on any backend.
+ *
+ * @example
+ * ```ts
+ * import { loadSave, save } from "retick";
+ *
+ * const bytes = save(session);
+ * const copy = loadSave(simulation, bytes);
+ * ```
+ */
 export function save<S extends SimulationShape>(session: Session<S>): Uint8Array {
   return encodeSave(contentsOf(untyped(session)));
 }
@@ -98,6 +108,14 @@ type Start = (simulation: Simulation, identity: AnySave["identity"]) => Session;
 /**
  * Gives a new session from a save of either form. One of earlier rules is migrated, or else goes on under those rules
  * if the simulation keeps them. It throws a `RetickError` whose code is `corrupt`, `incompatible` or `limit`.
+ *
+ * @example
+ * ```ts
+ * import { loadSave } from "retick";
+ *
+ * const resumed = loadSave(simulation, bytes);
+ * resumed.tick();
+ * ```
  */
 export function loadSave<S extends SimulationShape>(
   simulation: Simulation<S>,

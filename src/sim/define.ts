@@ -15,7 +15,20 @@ export interface Inferred<Settings, Asset, Input, Components, Resources, Kind, S
   streams: Streams; events: Events; commands: Commands; grids: Grid; scratch: Scratch; state: State;
 }
 
-/** Declares a world apart from its behaviour, so that systems in other files can be typed with `WorldOf`. */
+/**
+ * Declares a world apart from its behaviour, so that systems in other files can be typed with `WorldOf`.
+ *
+ * @example
+ * ```ts
+ * import { defineSchema, defineSimulation, t, type WorldOf } from "retick";
+ *
+ * const schema = defineSchema({ resources: { Score: { points: t.u32 } } });
+ * function earn({ Score }: WorldOf<typeof schema>): void {
+ *   Score.points++;
+ * }
+ * export default defineSimulation(schema, { id: "idle", systems: [earn] });
+ * ```
+ */
 // prettier-ignore
 export function defineSchema<
   Settings extends SettingsSpec = None, Asset extends string = never, Input extends Fields = None,
@@ -29,7 +42,28 @@ export function defineSchema<
   return { schema: checkSchema(spec as SchemaSpec, WORLD_MEMBERS) };
 }
 
-/** Declares a simulation. An unsound declaration is a `RetickError` with the code `definition`. */
+/**
+ * Declares a simulation. An unsound declaration is a `RetickError` with the code `definition`.
+ *
+ * @example
+ * ```ts
+ * import { defineSimulation, t } from "retick";
+ *
+ * export default defineSimulation({
+ *   id: "walker",
+ *   input: { dx: t.axis },
+ *   components: { Position: { x: t.f32 } },
+ *   kinds: { walker: { capacity: 1, has: ["Position"] } },
+ *   setup: ({ spawn }) => void spawn("walker"),
+ *   systems: [
+ *     function walk({ query, Position, inputs, dt }) {
+ *       for (const id of query([Position])) Position.x[id] += inputs[0].dx * dt;
+ *     },
+ *   ],
+ *   done: ({ tick }) => tick >= 600,
+ * });
+ * ```
+ */
 // prettier-ignore
 export function defineSimulation<
   Settings extends SettingsSpec = None, Asset extends string = never, Input extends Fields = None,

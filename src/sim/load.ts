@@ -69,7 +69,18 @@ export function assetsOf(definition: Definition): string[] {
   return [...new Set(kept.flatMap(({ schema }) => schema.assets))];
 }
 
-/** Compiles a simulation's module. It is the only step that is asynchronous. */
+/**
+ * Compiles a simulation's module. It is the only step that is asynchronous.
+ *
+ * @example
+ * ```ts
+ * import { load } from "retick";
+ * import { arena } from "retick/arena";
+ *
+ * const simulation = await load(arena);
+ * const session = simulation.start({ seed: 7 });
+ * ```
+ */
 export async function load<S extends SimulationShape>(
   definition: Definition<S>,
   options: LoadOptions<NoInfer<S>> = {},

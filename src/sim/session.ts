@@ -144,6 +144,13 @@ export class Session<S extends SimulationShape = SimulationShape> {
   /**
    * Moves the world on by one step. Bad inputs or a malformed action are refused before anything changes. If the
    * simulation's code throws, so does this, with a `SystemError`.
+   *
+   * @example
+   * ```ts
+   * // One input for each player. What is left out is neutral.
+   * const { tick, events } = session.tick([{ moveX: 1, fire: true }]);
+   * console.log(tick, events.death.count);
+   * ```
    */
   tick(inputs?: Inputs<S>, options?: TickOptions<S>): TickResult<S>;
   /** @internal Gives no result, and makes none unless something is there to see it. */
@@ -233,7 +240,17 @@ export class Session<S extends SimulationShape = SimulationShape> {
     return this.#listeners.add(listener as never, access as never) as Listening<State>;
   }
 
-  /** `spare` is a snapshot that is no longer needed, whose memory is reused. */
+  /**
+   * Copies the session, for `restore`.
+   * `spare` is a snapshot that is no longer needed, whose memory is reused.
+   *
+   * @example
+   * ```ts
+   * let latest = session.snapshot();
+   * session.tick();
+   * latest = session.snapshot(latest);
+   * ```
+   */
   snapshot(spare?: Snapshot): Snapshot {
     this.#requireSound("take a snapshot");
     const { ticks: tick, seed, commandHash } = this;
@@ -241,7 +258,16 @@ export class Session<S extends SimulationShape = SimulationShape> {
     return { tick, seed, commandHash, state, submitted: this.#submitted, listeners: this.#listeners.save() };
   }
 
-  /** Works in place. A snapshot that does not fit this session is refused, and nothing changes. */
+  /**
+   * Works in place. A snapshot that does not fit this session is refused, and nothing changes.
+   *
+   * @example
+   * ```ts
+   * const before = session.snapshot();
+   * session.tick([{ fire: true }]);
+   * session.restore(before); // The shot was never fired.
+   * ```
+   */
   restore(snapshot: Snapshot): void {
     if (!snapshot?.state) {
       throw new RetickError("usage", "`restore` takes what `snapshot()` gave. To open a save, use `loadSave`.");

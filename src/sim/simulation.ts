@@ -57,7 +57,15 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
     return (this.#build ??= buildFingerprint(this.definition, this.module));
   }
 
-  /** Refuses wrong options, and a world too large for memory, before it allocates anything. */
+  /**
+   * Refuses wrong options, and a world too large for memory, before it allocates anything.
+   *
+   * @example
+   * ```ts
+   * const session = simulation.start({ seed: 7, players: 2, settings: { mode: "rush" } });
+   * console.log(session.ticks, session.stateHash);
+   * ```
+   */
   start(options: StartOptions<S> = {}): Session<S> {
     const { schema, systems, tickRate, players: limits } = this.definition;
     checkOptions(options, START_OPTIONS);

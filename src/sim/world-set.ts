@@ -135,6 +135,22 @@ export class WorldSet<S extends SimulationShape = SimulationShape> {
   }
 }
 
+/**
+ * Starts many worlds that step together, from one array of inputs into one of observations.
+ *
+ * @example
+ * ```ts
+ * import { startWorlds } from "retick";
+ *
+ * const worlds = startWorlds(simulation, {
+ *   count: 100,
+ *   seed: 1,
+ *   observationSize: 1,
+ *   observe: ({ Player }, observation) => void (observation[0] = Player.health[0]),
+ * });
+ * const observations = worlds.step(new Float32Array(worlds.count * worlds.inputSize));
+ * ```
+ */
 export function startWorlds<S extends SimulationShape>(
   simulation: Simulation<S>,
   options: WorldSetOptions<NoInfer<S>>,

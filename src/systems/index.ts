@@ -1,3 +1,9 @@
+/**
+ * The bundled game.
+ *
+ * @module retick/arena
+ */
+
 import { defineSimulation, t } from "retick";
 import { bot } from "./bot/bot.ts";
 import { MAX_PLAYERS } from "./constants.ts";

@@ -5,9 +5,9 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import ts from "typescript";
 import { describe, expect, it } from "vitest";
 import { MAIN, ROOT, tempFolder } from "../support/cli.ts";
+import { typeErrors } from "./type-errors.ts";
 
 const PAGES = [
   "README.md",
@@ -22,35 +22,13 @@ const blocksOf = (page, language) =>
 const filesOf = (page) =>
   blocksOf(page, "ts").map((code, index) => [/^\/\/ ([\w/.-]+\.ts)\n/.exec(code)?.[1] ?? `block-${index}.ts`, code]);
 
-const OPTIONS = { strict: true, noEmit: true, skipLibCheck: true, allowImportingTsExtensions: true, types: ["node"] };
-Object.assign(OPTIONS, {
-  target: ts.ScriptTarget.ES2023,
-  module: ts.ModuleKind.NodeNext,
-  moduleDetection: ts.ModuleDetectionKind.Force,
-});
-const disk = ts.createCompilerHost(OPTIONS);
-const parsed = new Map();
-
-function typeErrors(page) {
+function typeErrorsOf(page) {
   // They stand beside the contexts, so that a context can import a page's own file.
   const folder = join(ROOT, "tests/fixtures/docs");
   const typescript = filesOf(page).filter(([name]) => !name.startsWith("assembly/"));
   const blocks = new Map(typescript.map(([name, code]) => [join(name.startsWith("src/") ? ROOT : folder, name), code]));
   const context = join(folder, page.replace(/^docs\/|\.md$/g, "") + ".ts");
-  const host = {
-    ...disk,
-    fileExists: (path) => blocks.has(path) || disk.fileExists(path),
-    getSourceFile(path, version) {
-      if (blocks.has(path)) return ts.createSourceFile(path, blocks.get(path), version);
-      return parsed.get(path) ?? parsed.set(path, disk.getSourceFile(path, version)).get(path);
-    },
-  };
-  const roots = [...blocks.keys(), ...(existsSync(context) ? [context] : [])];
-  const program = ts.createProgram(roots, OPTIONS, host);
-  const errors = roots
-    .map((path) => program.getSourceFile(path))
-    .flatMap((file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)]);
-  return ts.formatDiagnostics(errors, disk);
+  return typeErrors(blocks, context);
 }
 
 /** Writes a page's files to a folder and runs its shell lines there. Gives the folder. */
@@ -71,7 +49,7 @@ function follow(page) {
 }
 
 describe.each(PAGES)("%s", (page) => {
-  if (filesOf(page).length > 0) it("has TypeScript that type-checks", () => expect(typeErrors(page)).toBe(""));
+  if (filesOf(page).length > 0) it("has TypeScript that type-checks", () => expect(typeErrorsOf(page)).toBe(""));
 
   it("has links that lead somewhere", () => {
     const broken = [...read(page).matchAll(/\]\(([^):]+?)?(?:#([\w-]+))?\)/g)].filter(([, path, anchor]) => {

@@ -6,6 +6,18 @@ import type { WorldMembers } from "../world.ts";
 
 type With<Member extends keyof WorldMembers<Shape>> = Pick<WorldMembers<Shape>, Member>;
 
+/**
+ * A world's own `query`, called as in bitECS.
+ *
+ * @example
+ * ```ts
+ * import { query } from "retick";
+ *
+ * const { world } = session;
+ * const { Position, Creature } = world.components;
+ * for (const id of query(world, [Position, Creature])) console.log(Position.x[id]);
+ * ```
+ */
 export function query<Kind extends string>(
   world: { readonly query: (terms: readonly QueryTerm<Kind>[]) => readonly number[] },
   terms: readonly QueryTerm<NoInfer<Kind>>[],

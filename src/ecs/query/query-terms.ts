@@ -11,12 +11,32 @@ export class Operator {
   }
 }
 
-/** Matches entities that match none of the terms. */
+/**
+ * Matches entities that match none of the terms.
+ *
+ * @example
+ * ```ts
+ * import { Not } from "retick";
+ *
+ * const { query, Creature, Held } = session.world;
+ * const free = query([Creature, Not(Held)]);
+ * ```
+ */
 export function Not(...terms: QueryTerm[]): object {
   return new Operator("not", terms);
 }
 
-/** Matches entities that match any of the terms. */
+/**
+ * Matches entities that match any of the terms.
+ *
+ * @example
+ * ```ts
+ * import { Or } from "retick";
+ *
+ * const { query, Position, Creature } = session.world;
+ * const targets = query([Position, Or(Creature, "player")]);
+ * ```
+ */
 export function Or(...terms: QueryTerm[]): object {
   return new Operator("or", terms);
 }

@@ -108,5 +108,19 @@ const otherFields = {
     new ArrayField(element, length),
 } as const;
 
-/** The field types. */
+/**
+ * The field types.
+ *
+ * @example
+ * ```ts
+ * import { defineSchema, t } from "retick";
+ *
+ * const schema = defineSchema({
+ *   settings: { frogs: t.u32.range(1, 500).default(20) },
+ *   input: { dx: t.axis, jump: t.bool },
+ *   components: { Frog: { mood: t.enum(["calm", "hungry"]), prey: t.ref, trail: t.array(t.f32, 8) } },
+ *   kinds: { frog: { capacity: "frogs", has: ["Frog"] } },
+ * });
+ * ```
+ */
 export const t: ReadyFields & typeof otherFields = { ...readyFields, ...otherFields };

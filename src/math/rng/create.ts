@@ -20,6 +20,14 @@ export function attachStream<A extends RngAlgorithm>(words: Uint32Array, algorit
 /**
  * A stream of its own, outside any session. Streams with the same seed and different `stream` names are unrelated.
  * Throws a "settings" error unless the seed is a whole number below 2^32, or 2^128 for pcg64.
+ *
+ * @example
+ * ```ts
+ * import { createRng } from "retick/math";
+ *
+ * const rng = createRng({ algorithm: "pcg64", seed: 7, stream: "dice" });
+ * console.log(1 + rng.below(6), rng.float(), rng.chance(0.25));
+ * ```
  */
 export function createRng<A extends RngAlgorithm>(options: {
   algorithm: A;

@@ -60,7 +60,19 @@ async function* verifyAll(
   }
 }
 
-/** Verifies files, folders and globs on all cores, and gives each verdict as it comes. No file makes it throw. */
+/**
+ * Verifies files, folders and globs on all cores, and gives each verdict as it comes. No file makes it throw.
+ *
+ * @example
+ * ```ts
+ * import { verifyBatch } from "retick/node";
+ *
+ * // Each thread imports the simulation, so this takes its module.
+ * for await (const { file, status } of verifyBatch("./simulation.ts", ["runs"], { timeout: 10 })) {
+ *   console.log(file, status);
+ * }
+ * ```
+ */
 export async function* verifyBatch<Declared = Definition>(
   simulation: ModulePath,
   paths: readonly string[],

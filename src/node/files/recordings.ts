@@ -30,7 +30,19 @@ export interface RecordToFileOptions extends Omit<RecordOptions, "sink" | "sidec
   readonly sidecar?: boolean;
 }
 
-/** Starts a recording that streams to a file. Folders are made as needed. */
+/**
+ * Starts a recording that streams to a file. Folders are made as needed.
+ *
+ * @example
+ * ```ts
+ * import { recordToFile } from "retick/node";
+ * import { botInputs } from "retick";
+ *
+ * const recorder = recordToFile(session, { file: "runs/first.rtk" });
+ * while (!session.done) session.tick(botInputs(session));
+ * await recorder.finish();
+ * ```
+ */
 export function recordToFile<S extends SimulationShape>(
   session: Session<S>,
   options: RecordToFileOptions = {},
@@ -96,7 +108,17 @@ export interface VerifyFileOptions<S extends SimulationShape = SimulationShape> 
 
 export type FileVerification<Result = unknown> = { readonly file: string } & Verification<Result>;
 
-/** Gives plain data. A file that cannot be read has the status `failed`. */
+/**
+ * Gives plain data. A file that cannot be read has the status `failed`.
+ *
+ * @example
+ * ```ts
+ * import { verifyFile } from "retick/node";
+ *
+ * const { status, reason } = await verifyFile(simulation, "runs/first.rtk");
+ * if (status !== "ok") console.error(reason);
+ * ```
+ */
 export async function verifyFile<S extends SimulationShape>(
   source: SimulationSource<S>,
   file: string,

@@ -241,7 +241,22 @@ export class Playback<S extends SimulationShape = SimulationShape> {
   }
 }
 
-/** Throws a `RetickError` with the code `corrupt`, `incompatible` or `limit` if no tick of the file can be played. */
+/**
+ * Opens a recording to play, step and seek.
+ * Throws a `RetickError` with the code `corrupt`, `incompatible` or `limit` if no tick of the file can be played.
+ *
+ * @example
+ * ```ts
+ * import { openPlayback } from "retick";
+ *
+ * const playback = openPlayback(simulation, bytes, { speed: 2 });
+ * playback.seek(600);
+ * playback.play();
+ * // In each frame:
+ * playback.advance(elapsedMs);
+ * draw(playback.session.world, playback.fraction);
+ * ```
+ */
 export function openPlayback<S extends SimulationShape>(
   simulation: Simulation<S>,
   source: RecordingSource,

@@ -194,7 +194,18 @@ export class Recorder<Output = Uint8Array | undefined> {
   }
 }
 
-/** Starts recording a session at its present tick. */
+/**
+ * Starts recording a session at its present tick.
+ *
+ * @example
+ * ```ts
+ * import { botInputs, record } from "retick";
+ *
+ * const recorder = record(session);
+ * while (!session.done) session.tick(botInputs(session));
+ * const bytes = await recorder.finish();
+ * ```
+ */
 export function record<S extends SimulationShape>(
   session: Session<S>,
   options: RecordOptions & { sink: Sink },

@@ -124,7 +124,17 @@ export function checkVerifyOptions(options: object): void {
   checkOptions(options, ["expect", "resultOnly", "traceRng", ...REPLAY_OPTIONS], ["sessions"]);
 }
 
-/** Replays a recording and checks all that it claims. No file makes it throw; wrong options do. */
+/**
+ * Replays a recording and checks all that it claims. No file makes it throw; wrong options do.
+ *
+ * @example
+ * ```ts
+ * import { verify } from "retick";
+ *
+ * const { status, reason, result } = verify(simulation, bytes, { expect: { seed: 7, finished: true } });
+ * console.log(status === "ok" ? result?.score : reason);
+ * ```
+ */
 export function verify<S extends SimulationShape>(
   simulation: Simulation<S>,
   source: RecordingSource,
