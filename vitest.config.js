@@ -13,6 +13,8 @@ export default defineConfig({
     },
   },
   test: {
+    // A cache of the run's own, so that no test depends on an earlier run.
+    globalSetup: "tests/support/cache.ts",
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

@@ -15,3 +15,4 @@ export type { Analyzed, AnalysisRun } from "./node/batch/tasks/analyze.ts";
 export { checkSimulation, type CheckOptions, type CheckReport } from "./node/check-simulation.ts";
 export { diffCapture, type DiffCaptureOptions } from "./node/capture/diff-capture.ts";
 export type { Finding } from "./diagnose/check/finding.ts";
+export { loadSimulation, type LoadSimulationOptions } from "./node/files/load-simulation.ts";

@@ -21,6 +21,10 @@ export class Header {
   readonly hashed: usize;
   readonly hashedCount: i32;
   readonly digests!: Column<u64>;
+  /** Grows whenever scratch and the grids become void: with each tick, edit or restore. It is never zero. */
+  scratchEpoch: u32;
+  /** The step that the last tick took. */
+  lastDt: f32;
 
   @inline kind(index: i32): Kind {
     return changetype<Kind>(this.kinds + <usize>index * offsetof<Kind>());

@@ -48,6 +48,7 @@ export function mergeTables(into: Context, from: Context): void {
 export function beginTick(context: Context): void {
   const header = context.$header;
   header.tick++;
+  header.scratchEpoch = max<u32>(header.scratchEpoch + 1, 1);
   header.dt = header.baseDt;
   clearTables(context);
 }
@@ -56,6 +57,7 @@ export function beginTick(context: Context): void {
 export function endTick(context: Context): void {
   const header = context.$header;
   header.time += <f64>header.dt;
+  header.lastDt = header.dt;
   header.dt = header.baseDt;
   hashCommands(context);
 }

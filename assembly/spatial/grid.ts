@@ -48,6 +48,8 @@ export class Grid {
   readonly $bandCount: i32;
   readonly $bandSizes!: Column<i32>;
   readonly $banded: usize;
+  /** The scratch epoch in which it was last built. */
+  $builtIn: u32;
 
   @inline columnOf(x: f32): i32 {
     return cellAlong(x, this.left, this.columnsPerUnit, this.columns);

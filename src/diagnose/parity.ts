@@ -21,6 +21,8 @@ export interface ParityReport extends Diff {
   readonly ticks: number;
   /** The kernels that ran on the second side. */
   readonly kernels: readonly string[];
+  /** The systems that ran compiled on it. */
+  readonly compiled: readonly string[];
   /** The first side's, or null if it holds a NaN. */
   readonly stateHash: string | null;
 }
@@ -42,7 +44,8 @@ function runBoth(expected: Session, actual: Session, lastTick: number, driver: D
     status: divergence ? "diverged" : "ok",
     ticks,
     compared: ticks,
-    kernels: actual.pipeline.kernelsRun(),
+    kernels: actual.pipeline.execution.kernelsRun(),
+    compiled: actual.pipeline.execution.compiledRun(),
     stateHash: unlessNan(() => expected.stateHash) ?? null,
     divergence,
     ...(pair.unshared.length > 0 && { notes: [`Not compared, as one build lacks them: ${pair.unshared.join("; ")}.`] }),

@@ -19,6 +19,8 @@ import type { World } from "./world.ts";
 export interface LiveStateOptions extends Omit<LayoutOptions, "base"> {
   readonly module: LoadedModule;
   readonly backend: Backend;
+  /** The size of the memory for a world of so many bytes. */
+  memoryBytes(worldBytes: number): number;
 }
 
 /** One world with all that it is made of, and the operations on its whole state. */
@@ -35,7 +37,7 @@ export class LiveState {
 
   constructor(schema: Schema, options: LiveStateOptions) {
     const layout = planLayout(schema, { ...options, base: options.module.heapBase });
-    const memory = new WorldMemory(layout, options.module, options.backend);
+    const memory = new WorldMemory(layout, options.module, options.backend, options.memoryBytes(layout.bytes));
     this.schema = schema;
     this.memory = memory;
     this.entities = new Entities(memory);
@@ -101,6 +103,6 @@ export class LiveState {
       memory.bytes.set(this.input.neutral, layout.inputs + player * this.input.bytes);
     }
     memory.core.clearTables(memory.context);
-    memory.scratchEpoch = ++memory.epoch;
+    memory.voidScratch();
   }
 }

@@ -12,7 +12,7 @@ const INVERSE_PI_DIGITS = [0x517cc1, 0xb72722, 0x0a94fe, 0x13abe8, 0xfa9a6e, 0xe
 const DIGIT_SCALE = 1 / 0x1000000;
 
 /** Whole half turns are dropped after each digit, so the sum stays small enough to keep the bits that survive. */
-function reduceFar(x: number, phase: number, signIfOdd: number): number {
+export function reduceFar(x: number, phase: number, signIfOdd: number): number {
   let scaled = x;
   let halfTurns = phase;
   let count = 0;

@@ -17,7 +17,7 @@ const SMALL_POWER = 256;
 
 const double = new DataView(new ArrayBuffer(8));
 
-function twoToThe(exponent: number): number {
+export function twoToThe(exponent: number): number {
   double.setInt32(0, (exponent + 1023) << 20, false);
   return double.getFloat64(0, false);
 }

@@ -1,6 +1,6 @@
 import { checkOptions, RetickError, show } from "../errors.ts";
 import type { SimulationShape } from "../sim/definition.ts";
-import { sha256Hex } from "../sim/fingerprints.ts";
+import { sha256Hex } from "../sim/fingerprint/declaration.ts";
 import type { Session } from "../sim/session.ts";
 import { START_OPTIONS, type StartOptions } from "../sim/start-options.ts";
 import { identityOf } from "../replay/format/identity.ts";

@@ -37,11 +37,13 @@ export function checkPlayer(player: unknown, players: number): void {
 
 /** A simulation's actions, by type. */
 export class ActionTypes {
+  readonly largestPayload: number;
   readonly #types: ReadonlyMap<string, { spec: ActionSpec<Shape>; struct: Struct }>;
 
   constructor(definition: Definition) {
     const specs = Object.entries(definition.behaviour.actions ?? {});
     this.#types = new Map(specs.map(([type, spec]) => [type, { spec, struct: new Struct(spec.payload ?? {}) }]));
+    this.largestPayload = Math.max(0, ...Array.from(this.#types.values(), ({ struct }) => struct.bytes));
   }
 
   get(type: string): { spec: ActionSpec<Shape>; struct: Struct } {

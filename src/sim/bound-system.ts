@@ -3,9 +3,9 @@ import type { WorldMemory } from "../ecs/memory/world-memory.ts";
 import type { Shape } from "../ecs/schema/schema.ts";
 import type { LiveState } from "../ecs/live-state.ts";
 import type { KindRange, World } from "../ecs/world.ts";
-import { RetickError } from "../errors.ts";
 import { DRAWS } from "../math/rng/words.ts";
 import type { Kernel } from "../wasm/core.ts";
+import { refuseParallel } from "./compiled/link.ts";
 import type { CheckedSystem } from "./definition.ts";
 
 /** The points inside a range at which to cut it, in ascending order. */
@@ -17,7 +17,6 @@ export class BoundSystem {
   readonly phase: string;
   /** Whether its kernel has run, for the list that `parity` gives. */
   ranKernel = false;
-  /** Runs a parallel system piece by piece, to show that the pieces do not matter. */
   split: Split | undefined;
   readonly system: CheckedSystem;
   readonly #memory: WorldMemory;
@@ -58,9 +57,7 @@ export class BoundSystem {
     const draws = this.#draws();
     if (this.split) for (const cut of this.split(begin, end)) this.#runRange(begin, (begin = cut));
     this.#runRange(begin, end);
-    if (!this.#memory.isUnsettled && this.#draws() === draws) return;
-    const remedy = "Emit an event, and act on it in a serial system.";
-    throw new RetickError("usage", `A parallel system cannot spawn, despawn or draw random numbers. ${remedy}`);
+    if (this.#memory.isUnsettled || this.#draws() !== draws) refuseParallel();
   }
 
   #draws(): number {

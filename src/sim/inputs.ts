@@ -11,10 +11,11 @@ export type Inputs<S extends Shape> =
   | Readonly<Record<number, Input<S>>>
   | Uint8Array;
 
-/** Frames that are known to be sound, one after another, and the one to take next. */
+/** Frames that are known to be sound, one after another, and those that are yet to be taken. */
 export class FrameRun {
   readonly bytes: Uint8Array;
   next = 0;
+  end = 0;
 
   constructor(bytes: Uint8Array) {
     this.bytes = bytes;

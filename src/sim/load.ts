@@ -1,9 +1,11 @@
 import { checkOptions, RetickError, unknownName } from "../errors.ts";
 import { coreUrl, loadModule, type LoadedModule, type WasmSource } from "../wasm/module.ts";
-import { changedSources } from "../wasm/sources.ts";
 import { isDefinition } from "./check-definition.ts";
+import type { CodeSupply } from "./compiled/compiled-steps.ts";
+import { supplyIn } from "./compiled/supply.ts";
 import type { Definition, SimulationShape } from "./definition.ts";
-import { layoutFingerprint } from "./fingerprints.ts";
+import { layoutPart } from "./fingerprint/declaration.ts";
+import { changedSources } from "./fingerprint/sources.ts";
 import { Simulation } from "./simulation.ts";
 
 export interface LoadOptions<S extends SimulationShape = SimulationShape> {
@@ -13,6 +15,10 @@ export interface LoadOptions<S extends SimulationShape = SimulationShape> {
   readonly wasm?: WasmSource;
   /** False leaves the kernels out, so that the `ts` backend runs with no build. */
   readonly kernels?: boolean;
+  /** False leaves out the compiled systems that the module has, and keeps its kernels. */
+  readonly compiled?: boolean;
+  /** @internal Compiled systems from elsewhere than the module. */
+  readonly supply?: CodeSupply;
 }
 
 let core: Promise<LoadedModule> | undefined;
@@ -31,7 +37,7 @@ function copyAssets({ schema }: Definition, given: Readonly<Record<string, unkno
 
 function checkModule({ id, schema, systems }: Definition, { layout, kernels }: LoadedModule): void {
   const needing = systems.filter(({ kernel }) => kernel !== undefined);
-  if (layout !== undefined && layout !== layoutFingerprint(schema)) {
+  if (layout !== undefined && layout !== layoutPart(schema)) {
     const names = needing.map(({ name }) => name).join(", ");
     const message = `The kernels of "${id}" (${names}) were built for another layout: the declaration has changed since.`;
     throw new RetickError("build", `${message} Run \`retick build\`.`);
@@ -47,7 +53,7 @@ function checkModule({ id, schema, systems }: Definition, { layout, kernels }: L
 }
 
 function checkFresh({ id, systems, behaviour: { wasm } }: Definition, { module }: LoadedModule): void {
-  const changed = wasm ? changedSources(module, wasm) : [];
+  const changed = wasm ? changedSources(module, "kernels", wasm) : [];
   if (changed.length === 0) return;
   const names = systems.flatMap(({ name, kernel }) => (kernel ? name : [])).join(", ");
   const message = `The kernels of "${id}" (${names}) are stale: ${changed.join(", ")} changed after they were built.`;
@@ -57,10 +63,15 @@ function checkFresh({ id, systems, behaviour: { wasm } }: Definition, { module }
 const hasKernels = ({ systems }: Definition): boolean => systems.some(({ kernel }) => kernel !== undefined);
 
 async function moduleFor(definition: Definition, kernels: boolean, given?: WasmSource): Promise<LoadedModule> {
-  const source = given ?? (kernels && hasKernels(definition) ? definition.behaviour.wasm : undefined);
-  const module = await (source ? loadModule(source) : (core ??= loadModule(coreUrl())));
-  if (kernels) checkModule(definition, module);
-  return module;
+  const source = given ?? (kernels ? definition.behaviour.wasm : undefined);
+  const checked = async (loading: Promise<LoadedModule>): Promise<LoadedModule> => {
+    if (kernels) checkModule(definition, await loading);
+    return loading;
+  };
+  const prebuilt = (): Promise<LoadedModule> => checked((core ??= loadModule(coreUrl())));
+  if (!source) return prebuilt();
+  // With no kernels a simulation runs without the module that it names, only slower.
+  return given || hasKernels(definition) ? checked(loadModule(source)) : checked(loadModule(source)).catch(prebuilt);
 }
 
 /** The assets that a definition or its older rules declare. */
@@ -90,8 +101,8 @@ export async function load<S extends SimulationShape>(
     const message = `"${definition.id}" was defined with another copy of retick than the one that loads it.`;
     throw new RetickError("usage", `${message} Keep one copy installed, and import it everywhere as an ES module.`);
   }
-  checkOptions(options, ["assets", "wasm", "kernels"]);
-  const { kernels = true, assets: given = {} } = options;
+  checkOptions(options, ["assets", "wasm", "kernels", "compiled"], ["supply"]);
+  const { kernels = true, compiled = true, assets: given = {} } = options;
   const earlier = (definition.behaviour.older ?? []) as readonly Definition[];
   const declared = assetsOf(definition);
   for (const name of Object.keys(given)) {
@@ -106,5 +117,9 @@ export async function load<S extends SimulationShape>(
     const own = hasKernels(rules) && kernels ? await moduleFor(rules, kernels) : module;
     older.push(new Simulation(rules, own, copyAssets(rules, given)));
   }
-  return new Simulation(definition, module, assets, older);
+  const supply =
+    kernels && compiled
+      ? (options.supply ?? supplyIn(module, definition, options.wasm ?? definition.behaviour.wasm))
+      : undefined;
+  return new Simulation(definition, module, assets, older, supply);
 }

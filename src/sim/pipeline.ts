@@ -1,106 +1,120 @@
+import type { LiveState } from "../ecs/live-state.ts";
 import { HEADER } from "../ecs/memory/abi.ts";
 import type { WorldMemory } from "../ecs/memory/world-memory.ts";
 import type { Shape } from "../ecs/schema/schema.ts";
-import type { LiveState } from "../ecs/live-state.ts";
 import type { World } from "../ecs/world.ts";
-import type { ActionTypes, EncodedAction } from "./actions.ts";
+import { ActionRunner } from "./action-runner.ts";
+import type { EncodedAction } from "./actions.ts";
+import { BoundSystem } from "./bound-system.ts";
+import { Execution } from "./compiled/execution.ts";
 import type { Definition } from "./definition.ts";
 import { ActionRejectedError, SystemError } from "./errors.ts";
-import { BoundSystem } from "./bound-system.ts";
+import type { FrameRun, InputFrame } from "./inputs.ts";
+import type { Simulation } from "./simulation.ts";
 
 /** Told of each step as it ends: of the actions as one, then of each system. */
 export type Probe = (system: string, phase: string) => void;
 
 export const ACTIONS_STEP = "actions";
+const NO_ACTIONS: readonly EncodedAction[] = [];
 
-/** The one way that a world moves on: actions, then the systems in order, then the question of whether it is over. */
+/** The one way that a world moves on: actions, then its steps. Those are the systems, the end of the tick, and `done`. */
 export class Pipeline {
   readonly systems: readonly BoundSystem[];
+  readonly actions: ActionRunner;
+  readonly execution: Execution;
   /** By action of the last tick: why it was rejected, or undefined. */
   readonly rejections: (string | undefined)[] = [];
-  /** The dt that the last tick took. Returning it would allocate a number. */
-  readonly lastStep = new Float32Array(1);
   readonly memory: WorldMemory;
   readonly #definition: Definition;
-  readonly #actionTypes: ActionTypes;
   readonly #live: LiveState;
-  readonly #world: World<Shape>;
-  /** What to blame for a throw. */
-  #running = "";
 
-  constructor(definition: Definition, actionTypes: ActionTypes, live: LiveState) {
-    this.#definition = definition;
-    this.#actionTypes = actionTypes;
+  constructor(simulation: Simulation, live: LiveState) {
+    this.#definition = simulation.definition;
     this.#live = live;
     this.memory = live.memory;
-    this.#world = live.world;
-    this.systems = definition.systems.map((system) => new BoundSystem(system, live));
+    this.systems = simulation.definition.systems.map((system) => new BoundSystem(system, live));
+    this.actions = new ActionRunner(simulation.actionTypes, live);
+    this.execution = new Execution(simulation, live, this.systems);
   }
 
   /** With `replay`, a rejected action is an error. */
   tick(actions: readonly EncodedAction[], replay: boolean, probe: Probe | undefined): void {
-    const memory = this.memory;
-    const { systems } = this;
+    const { memory } = this;
     memory.core.beginTick(memory.context);
-    memory.scratchEpoch = ++memory.epoch;
-    try {
-      if (actions.length > 0) this.#applyActions(actions, replay);
-      probe?.(ACTIONS_STEP, ACTIONS_STEP);
-      for (let index = 0; index < systems.length; index++) {
-        const system = systems[index];
-        this.#running = system.name;
-        system.run();
-        probe?.(system.name, system.phase);
+    memory.epoch++;
+    if (actions.length > 0) this.#applyActions(actions, replay);
+    probe?.(ACTIONS_STEP, ACTIONS_STEP);
+    this.#runSteps(0, false, probe);
+  }
+
+  /** Ticks with no actions until the frames or the simulation end. Compiled steps do that without leaving WebAssembly. */
+  tickThrough(frames: FrameRun, frame: InputFrame): void {
+    const { words, header } = this.memory;
+    while (frames.next < frames.end && words[header + HEADER.done] === 0) {
+      const compiled = this.execution.compiled();
+      if (!compiled) {
+        frame.fill(frames);
+        this.tick(NO_ACTIONS, false, undefined);
+        continue;
       }
-    } catch (error) {
-      throw this.#blame(error);
+      let stop: number;
+      try {
+        stop = compiled.runTicks(frames, frame.bytes.length);
+      } catch (error) {
+        throw this.#blameStep(compiled.progress, error);
+      }
+      if (stop >= 0) this.#runSteps(stop >> 1, (stop & 1) === 1, undefined);
     }
-    this.lastStep[0] = memory.view.getFloat32((memory.header + HEADER.dt) * 4, true);
-    // First, so that `done` sees the time that a snapshot of this tick holds.
-    memory.core.endTick(memory.context);
-    this.#askIfDone();
+  }
+
+  #runSteps(from: number, startsInHost: boolean, probe: Probe | undefined): void {
+    const { systems } = this;
+    const compiled = this.execution.compiled();
+    const count = systems.length + 2;
+    for (let step = from, isHosts = startsInHost; step < count;) {
+      const to = probe || isHosts || !compiled ? step + 1 : count;
+      const isCompiled = compiled !== undefined && !isHosts;
+      try {
+        step = isCompiled ? compiled.run(step, to) : this.#interpret(step);
+        isHosts = step < to;
+        if (probe && !isHosts && step <= systems.length) probe(systems[step - 1].name, systems[step - 1].phase);
+      } catch (error) {
+        throw this.#blameStep(isCompiled ? compiled.progress : Math.min(step, to - 1), error);
+      }
+    }
+  }
+
+  /** Gives the next step. */
+  #interpret(step: number): number {
+    const { systems, memory } = this;
+    if (step < systems.length) systems[step].run();
+    // Before `done`, so that it sees the time that a snapshot of this tick holds.
+    else if (step === systems.length) memory.core.endTick(memory.context);
+    else memory.words[memory.header + HEADER.done] = this.#definition.behaviour.done?.(this.#live.world) ? 1 : 0;
+    return step + 1;
   }
 
   /** Runs setup or an edit, whose queries see its own spawns at once. */
   change(name: string, body: ((world: World<Shape>) => void) | undefined): void {
-    const memory = this.memory;
-    this.#running = name;
-    memory.scratchEpoch = ++memory.epoch;
-    this.#live.queries.settlesFirst = memory.gate.open = true;
+    const { memory } = this;
+    const { queries, world } = this.#live;
+    let running = name;
+    memory.voidScratch();
+    queries.settlesFirst = memory.gate.open = true;
     try {
-      body?.(this.#world);
-      memory.close();
+      try {
+        body?.(world);
+        memory.close();
+      } finally {
+        queries.settlesFirst = false;
+        memory.words[memory.header + HEADER.dt] = memory.words[memory.header + HEADER.baseDt];
+      }
+      running = "done";
+      this.#interpret(this.systems.length + 1);
     } catch (error) {
-      throw this.#blame(error);
-    } finally {
-      this.#live.queries.settlesFirst = false;
-      memory.words[memory.header + HEADER.dt] = memory.words[memory.header + HEADER.baseDt];
+      throw this.#blame(running, error);
     }
-    this.#askIfDone();
-  }
-
-  /** The kernels that have run so far, the grid's among them. */
-  kernelsRun(): string[] {
-    const names = this.systems.flatMap(({ ranKernel, system }) => (ranKernel ? (system.kernel ?? []) : []));
-    return [...new Set(names), ...(this.memory.ranGridKernel ? ["grid"] : [])];
-  }
-
-  /** Why the next tick would reject the action if it came first, or undefined. */
-  dryRun(action: EncodedAction): string | undefined {
-    const { words, header } = this.memory;
-    words[header + HEADER.tick]++;
-    try {
-      return this.#check(action, this.#actionTypes.decode(action, this.#world));
-    } finally {
-      words[header + HEADER.tick]--;
-    }
-  }
-
-  // With the gate shut a check can neither draw nor spawn, so a rejection changes nothing.
-  #check({ type, player }: EncodedAction, payload: Record<string, unknown>): string | undefined {
-    const reason = this.#actionTypes.get(type).spec.check?.(this.#world, payload, player);
-    if (reason === undefined || typeof reason === "string") return reason;
-    throw new TypeError("An action's check must give the reason to reject it as text, or undefined to accept it.");
   }
 
   #applyActions(actions: readonly EncodedAction[], replay: boolean): void {
@@ -108,36 +122,20 @@ export class Pipeline {
     for (const [index, action] of actions.entries()) {
       // One that throws counts as accepted, so that a recording keeps it.
       this.rejections[index] = undefined;
-      this.rejections[index] = this.#act(action, replay);
+      try {
+        if (!this.execution.act(action)) this.rejections[index] = this.actions.act(action, replay);
+      } catch (error) {
+        throw this.#blame(`action:${action.type}`, error);
+      }
     }
   }
 
-  #act(action: EncodedAction, replay: boolean): string | undefined {
-    const memory = this.memory;
-    const { type, player } = action;
-    const payload = this.#actionTypes.decode(action, this.#world);
-    this.#running = `action:${type}`;
-    const reason = this.#check(action, payload);
-    if (reason !== undefined && replay) throw new ActionRejectedError(memory.tick, type, player, reason);
-    if (reason !== undefined) return reason;
-    memory.open();
-    this.#actionTypes.get(type).spec.apply(this.#world, payload, player);
-    memory.close();
-    return undefined;
+  #blameStep(step: number, error: unknown): unknown {
+    return step === this.systems.length ? error : this.#blame(this.systems[step]?.name ?? "done", error);
   }
 
-  #askIfDone(): void {
-    const { words, header } = this.memory;
-    this.#running = "done";
-    try {
-      words[header + HEADER.done] = this.#definition.behaviour.done?.(this.#world) ? 1 : 0;
-    } catch (error) {
-      throw this.#blame(error);
-    }
-  }
-
-  #blame(error: unknown): Error {
+  #blame(name: string, error: unknown): Error {
     this.memory.gate.open = false;
-    return error instanceof ActionRejectedError ? error : new SystemError(this.memory.tick, this.#running, error);
+    return error instanceof ActionRejectedError ? error : new SystemError(this.memory.tick, name, error);
   }
 }

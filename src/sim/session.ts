@@ -83,7 +83,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
     this.world = world as unknown as World<S>;
     this.settings = this.world.settings;
     this.players = world.players;
-    this.pipeline = new Pipeline(simulation.definition, simulation.actionTypes, live);
+    this.pipeline = new Pipeline(simulation as unknown as Simulation, live);
     this.rngTrace = new RngTrace(live, this.pipeline.systems.length);
     this.#frame = new InputFrame(live.input, this.players, memory.buffer, memory.layout.inputs);
     this.reset(seed);
@@ -127,6 +127,11 @@ export class Session<S extends SimulationShape = SimulationShape> {
     return this.#frame.bytes;
   }
 
+  /** @internal Whether nothing would see a tick's result, and no action waits. */
+  get isUnwatched(): boolean {
+    return this.observers.length + this.#submitted.length === 0 && this.#listeners.isEmpty;
+  }
+
   /** @internal The actions that wait for the next tick. */
   get submitted(): readonly EncodedAction[] {
     return this.#submitted;
@@ -153,20 +158,20 @@ export class Session<S extends SimulationShape = SimulationShape> {
    * ```
    */
   tick(inputs?: Inputs<S>, options?: TickOptions<S>): TickResult<S>;
-  /** @internal Gives no result, and makes none unless something is there to see it. */
+  /** @internal Takes all the frames and makes no result, unless something watches each tick: then it takes one. */
   tick(frames: FrameRun): void;
   tick(inputs?: Inputs<S> | FrameRun, options: TickOptions<S> = NO_OPTIONS): TickResult<S> | undefined {
     this.#requireSound("tick");
     if (this.done) throw new RetickError("usage", `Cannot tick: the simulation ended at tick ${this.ticks}.`);
     if (options !== NO_OPTIONS && !options?.logged) checkOptions(options, TICK_OPTIONS, INTERNAL_OPTIONS);
     const actions = this.#actionsFor(options);
+    if (inputs instanceof FrameRun && this.isUnwatched) {
+      return void this.#advance(NOTHING, false, undefined, inputs);
+    }
     this.#frame.fill(inputs);
     this.#submitted = NOTHING;
 
     const { observers } = this;
-    if (inputs instanceof FrameRun && actions.length + observers.length === 0 && this.#listeners.isEmpty) {
-      return void this.#advance(NOTHING, false, undefined);
-    }
     const live = this.#live;
     let trace = options.rngMarks ? this.rngTrace : undefined;
     for (let index = 0; index < observers.length; index++) if (observers[index].needsRngTrace) trace = this.rngTrace;
@@ -174,8 +179,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
     const diagnostics = wantsDiagnostics(options) ? new Diagnostics(live, options, trace) : undefined;
     this.#advance(actions, options.logged !== undefined, diagnostics?.probe ?? (trace && this.#noteRng));
 
-    const dt = this.pipeline.lastStep[0];
-    const result = new BoundTickResult(live, dt, actions.length === 0 ? NOTHING : this.#outcomesOf(actions));
+    const result = new BoundTickResult(live, actions.length === 0 ? NOTHING : this.#outcomesOf(actions));
     for (let index = 0; index < observers.length; index++) {
       observers[index].afterTick(result, this.#frame.bytes, this.#accepted(actions));
     }
@@ -184,10 +188,11 @@ export class Session<S extends SimulationShape = SimulationShape> {
     return result as TickResult as TickResult<S>;
   }
 
-  #advance(actions: readonly EncodedAction[], replay: boolean, probe: Probe | undefined): void {
+  #advance(actions: readonly EncodedAction[], replay: boolean, probe: Probe | undefined, frames?: FrameRun): void {
     this.#activity = "ticking";
     try {
-      this.pipeline.tick(actions, replay, probe);
+      if (frames) this.pipeline.tickThrough(frames, this.#frame);
+      else this.pipeline.tick(actions, replay, probe);
     } catch (error) {
       this.#failure = error as Error;
       for (const observer of this.observers)
@@ -232,7 +237,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
   /** Says whether the next tick would accept the action, were it the first. Nothing changes. */
   dryRun(action: Action<S["actions"]>): Verdict {
     this.#requireSound("try an action");
-    return verdictOf(this.done ? "The simulation has ended." : this.pipeline.dryRun(this.#encode(action)));
+    return verdictOf(this.done ? "The simulation has ended." : this.pipeline.actions.dryRun(this.#encode(action)));
   }
 
   listen<State = undefined>(listener: Listener<S, State>): Listening<State> {

@@ -7,8 +7,11 @@ import { checkOptions, RetickError, show, unknownName } from "../errors.ts";
 import type { LoadedModule } from "../wasm/module.ts";
 import { canShareMemory } from "../wasm/thread-pool.ts";
 import { ActionTypes } from "./actions.ts";
+import type { CodeSupply } from "./compiled/compiled-steps.ts";
+import { bytesWithSpare, HEAP_BYTES } from "./compiled/spare.ts";
 import type { Definition, SimulationShape } from "./definition.ts";
-import { buildFingerprint, sha256Hex } from "./fingerprints.ts";
+import { sha256Hex } from "./fingerprint/declaration.ts";
+import { digestOfParts, fingerprintOf } from "./fingerprint/fingerprint.ts";
 import { Session } from "./session.ts";
 import { checkWholeOption, MAX_THREADS, START_OPTIONS, type StartOptions } from "./start-options.ts";
 
@@ -27,6 +30,8 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
   readonly input: Struct;
   /** @internal The earlier rules that the definition keeps. */
   readonly older: readonly Simulation[];
+  /** @internal */
+  readonly supply: CodeSupply | undefined;
   readonly #hasAllKernels: boolean;
   #assetDigests: Readonly<Record<string, string>> | undefined;
   #build: string | undefined;
@@ -37,9 +42,11 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
     module: LoadedModule,
     assets: Readonly<Record<string, Uint8Array>>,
     older: readonly Simulation[] = [],
+    supply?: CodeSupply,
   ) {
     this.definition = definition;
     this.older = older;
+    this.supply = supply;
     this.module = module;
     this.assets = assets;
     this.input = new Struct(definition.schema.input);
@@ -54,7 +61,9 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
 
   /** @internal Tells builds apart, for diagnosis only. */
   get build(): string {
-    return (this.#build ??= buildFingerprint(this.definition, this.module));
+    return (this.#build ??= digestOfParts(
+      fingerprintOf(this.definition, this.module, this.supply?.take()?.manifest.source),
+    ));
   }
 
   /**
@@ -68,7 +77,7 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
    */
   start(options: StartOptions<S> = {}): Session<S> {
     const { schema, systems, tickRate, players: limits } = this.definition;
-    checkOptions(options, START_OPTIONS);
+    checkOptions(options, START_OPTIONS, ["isOneOfMany"]);
     const { seed = 0, players = limits.min, threads = 1, backend, settings } = options;
     checkWholeOption("players", players, limits.min, limits.max);
     checkWholeOption("threads", threads, 1, MAX_THREADS);
@@ -81,6 +90,8 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
       dt: 1 / tickRate,
       assets: this.assets,
       module: this.module,
+      memoryBytes: (bytes) =>
+        this.supply ? bytesWithSpare(bytes, HEAP_BYTES[options.isOneOfMany ? "lean" : "ample"]) : bytes,
       backend: this.checkBackend(backend ?? (this.#hasAllKernels ? "wasm" : "ts")),
     });
     try {

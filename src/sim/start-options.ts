@@ -15,6 +15,8 @@ export interface StartOptions<S extends Shape = Shape> {
   readonly backend?: Backend;
   /** Threads for parallel kernels: 1 unless given. No hash depends on it. */
   readonly threads?: number;
+  /** @internal Keeps its memory small. */
+  readonly isOneOfMany?: boolean;
 }
 
 export const START_OPTIONS = ["seed", "settings", "players", "backend", "threads"] satisfies (keyof StartOptions)[];

@@ -3,6 +3,7 @@ import type { LiveState } from "../ecs/live-state.ts";
 import type { KindPlan } from "../ecs/memory/layout.ts";
 import type { State } from "../ecs/state/snapshot.ts";
 import type { ColumnInfo } from "../ecs/state/state-plan.ts";
+import { PAGE_BYTES } from "../wasm/core.ts";
 
 /** All that recorders, savers and diagnostics may do with a session's state. They never see its memory. */
 export class StateAccess {
@@ -23,8 +24,8 @@ export class StateAccess {
 
   /** The size of the world's memory, and the threads that share it. */
   get footprint(): { readonly bytes: number; readonly threads: number } {
-    const { buffer, pool } = this.#live.memory;
-    return { bytes: buffer.byteLength, threads: pool?.threads ?? 1 };
+    const { layout, pool } = this.#live.memory;
+    return { bytes: Math.ceil(layout.bytes / PAGE_BYTES) * PAGE_BYTES, threads: pool?.threads ?? 1 };
   }
 
   /** Unlike a snapshot, this may be taken in the middle of a tick. */

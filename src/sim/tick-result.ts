@@ -51,9 +51,10 @@ export class BoundTickResult implements TickResult {
   readonly #hashLow: number;
   readonly #hashHigh: number;
 
-  constructor(live: LiveState, dt: number, actions: readonly object[]) {
+  constructor(live: LiveState, actions: readonly object[]) {
     const { memory, world } = live;
     const { words, header } = memory;
+    const dt = memory.view.getFloat32((header + HEADER.lastDt) * 4, true);
     this.tick = memory.tick;
     this.dt = dt;
     this.timeScale = dt / world.dt;

@@ -29,7 +29,7 @@ function startAll<S extends SimulationShape>(
   try {
     while (sessions.length < count) {
       const own = typeof seed === "bigint" ? seed + BigInt(sessions.length) : seed + sessions.length;
-      sessions.push(simulation.start({ ...options, seed: own }));
+      sessions.push(simulation.start({ ...options, seed: own, isOneOfMany: true }));
     }
     return sessions;
   } catch (cause) {
@@ -103,6 +103,7 @@ export class WorldSet<S extends SimulationShape = SimulationShape> {
     try {
       for (; index < count; index++) {
         this.#frames.next = index;
+        this.#frames.end = index + 1;
         if (!sessions[index].done) sessions[index].tick(this.#frames);
         this.#look(index);
       }

@@ -7,19 +7,23 @@ const SHARED_FLAG = 0x02;
 
 const compiled = new WeakMap<LoadedModule, WebAssembly.Module>();
 
-/** The same code for a shared memory. A second build would differ only in one flag of the memory's import. */
+/** Code for a shared memory differs only in one flag of the memory's import. Gives false if it has no such import. */
+export function markShared(bytes: Uint8Array): boolean {
+  const at = bytes.findIndex((_, start) => MEMORY_IMPORT.every((byte, index) => bytes[start + index] === byte));
+  if (at >= 0) bytes[at + MEMORY_IMPORT.length - 1] |= SHARED_FLAG;
+  return at >= 0;
+}
+
 export function sharedModule(loaded: LoadedModule): WebAssembly.Module {
   let module = compiled.get(loaded);
   if (module) return module;
   const bytes = loaded.bytes?.slice();
-  const at = bytes?.findIndex((_, start) => MEMORY_IMPORT.every((byte, index) => bytes[start + index] === byte)) ?? -1;
-  if (!bytes || at < 0) {
+  if (!bytes || !markShared(bytes)) {
     throw new RetickError(
       "usage",
       "Threads need the module's bytes. Give `load` a URL or bytes, not a compiled Module.",
     );
   }
-  bytes[at + MEMORY_IMPORT.length - 1] |= SHARED_FLAG;
   module = new WebAssembly.Module(bytes);
   compiled.set(loaded, module);
   return module;

@@ -75,10 +75,9 @@ describe("the two backends", () => {
 it("any split of the parallel kernels' ranges gives the same hash", () => {
   const [whole, split] = [0, 1].map(() => simulation.start({ players: 2, settings: horde(2500) }));
   let cuts = 0;
-  for (const bound of split.pipeline.systems) {
-    bound.split = (begin, end) =>
-      [0, 1, 2].map(() => begin + ((++cuts * 7919) % (end - begin + 1))).sort((a, b) => a - b);
-  }
+  split.pipeline.execution.splitRanges((begin, end) =>
+    [0, 1, 2].map(() => begin + ((++cuts * 7919) % (end - begin + 1))).sort((a, b) => a - b),
+  );
   for (let tick = 0; tick < 300; tick++) {
     for (const session of [whole, split]) session.tick(botInputs(session));
     expect(hashes(split)).toBe(hashes(whole));

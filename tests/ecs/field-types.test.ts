@@ -195,6 +195,8 @@ test("no file tests the name of a scalar type, unless it needs that very type", 
   const naming = ["src", "viewer"].flatMap((top) =>
     readdirSync(join(ROOT, top), { recursive: true })
       .map((file) => `${top}/${file.replaceAll("\\", "/")}`)
+      // The compiler's stages name WebAssembly's types, which are spelt alike.
+      .filter((file) => !/^src\/compiler\/(ir|specialise|library|analyse|transform|emit)\//.test(file))
       .filter((file) => file.endsWith(".ts") && comparison.test(readFileSync(join(ROOT, file), "utf8"))),
   );
   expect(naming.sort()).toEqual([

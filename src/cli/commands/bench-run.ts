@@ -52,19 +52,19 @@ const nameOf = ({ set }: RunFlags, { definition }: Simulation): string =>
   set?.map((pair) => pair.join("=")).join(" ") || definition.id;
 
 async function recordingCase(flags: RunFlags, brief: boolean | undefined): Promise<RecordingBench> {
-  const { simulation, start } = await openRun(flags);
+  const { simulation, start } = await openRun({ ...flags, waitsForCompiler: true });
   const length = brief ? { ticks: 300, runs: 1 } : { ticks: flags.ticks, runs: 15 };
   return { name: nameOf(flags, simulation), ...(await measureRecording(simulation, start, length)) };
 }
 
 async function rollbackCase(flags: RunFlags, brief: boolean | undefined): Promise<RollbackBench> {
-  const { simulation, start } = await openRun(flags);
+  const { simulation, start } = await openRun({ ...flags, waitsForCompiler: true });
   const { medianMs, p99Ms } = timeRollback(simulation, start, (brief ? BRIEF : FULL).budgetMs);
   return { name: nameOf(flags, simulation), ticks: ROLLBACK_TICKS, medianMs, p99Ms };
 }
 
 async function benchCase(flags: RunFlags, brief: boolean | undefined): Promise<TickBench> {
-  const { simulation, start, driver } = await openRun(flags);
+  const { simulation, start, driver } = await openRun({ ...flags, waitsForCompiler: true });
   const name = nameOf(flags, simulation);
   const backends = flags.backend ? [flags.backend] : BACKENDS;
   if (flags.json) warn(`Timing ${name}…`);

@@ -40,7 +40,7 @@ function describeCheck({ status, ticks, checks, findings }: CheckReport, id: str
 }
 
 async function check(flags: RunFlags): Promise<void> {
-  const { simulation, start, lastTick, driver } = await openRun(flags);
+  const { simulation, start, lastTick, driver } = await openRun({ ...flags, compile: false });
   const { checkSimulation } = await import("../../node/check-simulation.ts");
   const ticks = (flags.ticks ?? flags.inputs) === undefined ? DEFAULT_LAST_TICK : lastTick;
   const report = await checkSimulation(simulation, { ...start, ticks, inputs: driver });

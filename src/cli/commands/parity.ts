@@ -16,21 +16,28 @@ interface Flags extends RunFlags {
 async function compareRun(flags: Flags): Promise<number> {
   if (flags.exhaustive) throw new RetickError("usage", "--exhaustive goes with --math.");
   if (flags.against !== undefined) return diffBuilds(flags, flags.against);
-  const { simulation, start, lastTick, driver } = await openRun({ ...flags, backend: undefined });
+  const { simulation, start, lastTick, driver } = await openRun({
+    ...flags,
+    backend: undefined,
+    waitsForCompiler: true,
+  });
   const report = compareBackends(simulation, { ...start, ticks: lastTick, driver });
-  const { divergence, kernels, ticks, stateHash } = report;
-  const { id, systems } = simulation.definition;
-  const provesNothing = !divergence && kernels.length === 0;
+  const { divergence, kernels, compiled, ticks, stateHash } = report;
+  const { id } = simulation.definition;
+  const provesNothing = !divergence && kernels.length + compiled.length === 0;
   if (flags.json) printJson(provesNothing ? { ...report, status: "no-kernels" } : report);
   else if (divergence) print(...describeDivergence(divergence, ["ts", "wasm"]));
   else if (!provesNothing) {
     print(
       `ok: both backends give equal hashes on each of ${count(ticks)} ticks of ${id}, ending on ${stateHash}.`,
-      `Kernels: ${kernels.join(", ")}.${systems.some(({ kernel }) => kernel) ? "" : " That is the engine's own: no system names a kernel."}`,
+      ...(compiled.length > 0 ? [`Compiled: ${compiled.join(", ")}.`] : []),
+      ...(kernels.length > 0 ? [`Kernels: ${kernels.join(", ")}.`] : []),
     );
   }
   if (provesNothing)
-    warn("retick: No kernel ran, so there was nothing to compare. Give a system a kernel, or run more ticks.");
+    warn(
+      "retick: No kernel or compiled system ran, so there was nothing to compare. See `retick build`, or run more ticks.",
+    );
   return divergence ? EXIT.failed : provesNothing ? EXIT.wrongCall : EXIT.ok;
 }
 

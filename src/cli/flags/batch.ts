@@ -22,6 +22,6 @@ export function withPoolOptions(command: Command): Command {
 export const moduleOf = ({ sim }: SimFlags): ModulePath => sim ?? new URL("../../systems/index.js", import.meta.url);
 
 export async function poolOptionsOf(flags: PoolFlags): Promise<PoolOptions> {
-  const { backend, jobs, timeout, maxMemory } = flags;
-  return { assets: await readAssets(flags), backend, jobs, timeout, maxMemory };
+  const { backend, compile, jobs, timeout, maxMemory } = flags;
+  return { assets: await readAssets(flags), backend, compile, jobs, timeout, maxMemory };
 }

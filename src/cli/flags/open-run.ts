@@ -2,6 +2,7 @@
 
 import { RetickError, show } from "../../errors.ts";
 import { readInput } from "../../node/files/files.ts";
+import type { Opened } from "../../node/files/load-simulation.ts";
 import type { SimulationSource } from "../../node/files/recordings.ts";
 import { sourceOf } from "../../node/files/simulation-source.ts";
 import type { Definition } from "../../sim/definition.ts";
@@ -26,11 +27,20 @@ export interface Run {
   readonly driver: Driver;
 }
 
-export async function openDefinition({ sim }: SimFlags): Promise<Definition> {
-  if (sim === undefined) return (await import("../../systems/index.ts")).arena as Definition;
+async function open(flags: SimFlags): Promise<Opened> {
+  const { sim, backend, compile = true, waitsForCompiler } = flags;
+  if (sim === undefined) {
+    const definition = (await import("../../systems/index.ts")).arena as Definition;
+    return { definition, running: { kernels: backend !== "ts", compiled: compile } };
+  }
   // So that a throw is placed in the user's TypeScript.
   process.setSourceMapsEnabled(true);
-  return (await import("../../compiler/load/import-simulation.ts")).importSimulation(sim);
+  const compiling = compile && (waitsForCompiler ? "wait" : "background");
+  return (await import("../../node/files/load-simulation.ts")).openFile(sim, { backend, compiling, isPrivate: true });
+}
+
+export async function openDefinition(flags: SimFlags): Promise<Definition> {
+  return (await open({ ...flags, compile: false })).definition;
 }
 
 export async function readAssets({ asset = [] }: SimFlags): Promise<Record<string, Uint8Array>> {
@@ -40,12 +50,13 @@ export async function readAssets({ asset = [] }: SimFlags): Promise<Record<strin
 }
 
 export async function openSimulation(flags: SimFlags): Promise<Simulation> {
-  return load(await openDefinition(flags), { assets: await readAssets(flags), kernels: flags.backend !== "ts" });
+  const { definition, running } = await open(flags);
+  return load(definition, { assets: await readAssets(flags), ...running });
 }
 
 /** For commands that read recordings: one may embed the assets that --asset leaves out. */
 export async function simulationSource(flags: SimFlags): Promise<SimulationSource> {
-  return sourceOf(await openDefinition(flags), await readAssets(flags), flags.backend !== "ts");
+  return sourceOf(await open(flags), await readAssets(flags));
 }
 
 export async function openRun(flags: RunFlags): Promise<Run> {

@@ -8,7 +8,10 @@ export interface SimFlags {
   readonly sim?: string;
   readonly asset?: readonly Pair[];
   readonly backend?: Backend;
+  readonly compile?: boolean;
   readonly json?: boolean;
+  /** Set by the commands that measure or compare compiled code. It is no flag. */
+  readonly waitsForCompiler?: boolean;
 }
 
 export interface RunFlags extends SimFlags {
@@ -46,6 +49,7 @@ export function withSimOptions(command: Command): Command {
     .option("--sim <file>", "a .ts or .js module whose default export is the simulation (default: the arena)")
     .option("--asset <name=file>", "an asset's file (repeatable)", pairs)
     .addOption(new Option("--backend <name>", "what runs the systems (default: wasm)").choices(["ts", "wasm"]))
+    .option("--no-compile", "run the systems that have no kernel as TypeScript")
     .option("--json", "print one JSON document");
 }
 

@@ -6,7 +6,7 @@ import type { AnyNode } from "acorn";
 import type { Finding } from "../../diagnose/check/finding.ts";
 import { builtins, hazardFinding, POWER, type Hazard } from "../../diagnose/check/hazards.ts";
 import type { Definition } from "../../sim/definition.ts";
-import { Closures, type Closure } from "./closures.ts";
+import { Closures, type Closure } from "../load/closures.ts";
 import { mentionsIn, parseFunction, parseScript, sourcesOf } from "./syntax.ts";
 
 /** What one value uses by itself, and the values that it leads to. */

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf, RetickError } from "../../errors.ts";
 import type { Definition } from "../../sim/definition.ts";
-import { layoutFingerprint } from "../../sim/fingerprints.ts";
+import { layoutPart } from "../../sim/fingerprint/declaration.ts";
 import { KERNEL_PREFIX } from "../../wasm/core.ts";
 import { LAYOUT_SECTION } from "../../wasm/module.ts";
-import { sourceChecksum, SOURCES_SECTION, type Sources } from "../../wasm/sources.ts";
+import { customSection } from "../emit/sections.ts";
+import { sourcesSection } from "../sources-section.ts";
+import { write } from "../write.ts";
 import { generateAccessors } from "./accessors.ts";
 import { compile } from "./compile.ts";
 
@@ -16,6 +17,8 @@ export interface BuildOptions {
   readonly kernels: string;
   /** Where the module goes: the definition's `wasm` unless given. */
   readonly out?: string;
+  /** More custom sections for it. */
+  readonly sections?: readonly Uint8Array[];
 }
 
 export interface Built {
@@ -52,24 +55,6 @@ function explain(error: unknown, { systems }: Definition, file: string): unknown
   return new RetickError("build", `The system "${system.name}" needs the kernel "${system.kernel}". ${remedy}`);
 }
 
-/** The name is short, and the section's length is padded to four bytes of LEB128. */
-function customSection(name: string, content: string): Uint8Array {
-  const body = Buffer.from(String.fromCharCode(name.length) + name + content);
-  const length = [0, 7, 14, 21].map((shift) => ((body.length >> shift) & 0x7f) | (shift < 21 ? 0x80 : 0));
-  return Buffer.concat([Uint8Array.of(0, ...length), body]);
-}
-
-function describeSources(texts: ReadonlyMap<string, string>, module: string): Sources {
-  const urlOf = (path: string): string => encodeURI(relative(dirname(module), path).replaceAll(sep, "/"));
-  const files = [...texts].map(([path, text]) => [urlOf(path), sourceChecksum(text)]);
-  return { module: urlOf(module), files: Object.fromEntries(files.sort()) };
-}
-
-async function write(path: string, contents: string | Uint8Array): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, contents);
-}
-
 /** Generates a simulation's accessors, and compiles its kernels into one module with the core. */
 export async function buildKernels(definition: Definition, options: BuildOptions): Promise<Built> {
   const { wasm } = definition.behaviour;
@@ -101,8 +86,9 @@ export async function buildKernels(definition: Definition, options: BuildOptions
   sources.delete(accessors);
   const bytes = Buffer.concat([
     compiled,
-    customSection(LAYOUT_SECTION, layoutFingerprint(definition.schema)),
-    customSection(SOURCES_SECTION, JSON.stringify(describeSources(sources, module))),
+    customSection(LAYOUT_SECTION, layoutPart(definition.schema)),
+    sourcesSection("kernels", sources, module),
+    ...(options.sections ?? []),
   ]);
   await write(module, bytes);
   return { accessors, module, bytes: bytes.length, kernels };

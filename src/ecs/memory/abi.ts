@@ -2,7 +2,7 @@
 // The build holds each class to its list (compiler/kernels/check-abi.ts). A 64-bit field's second word ends in "High".
 
 /** Part of every layout's fingerprint: raise it when the core's exports change, or what a record's word means. */
-export const ABI_VERSION = 2;
+export const ABI_VERSION = 3;
 
 function offsets<const Name extends string>(...names: Name[]): Readonly<Record<Name, number>> {
   return Object.fromEntries(names.map((name, index) => [name, index])) as Record<Name, number>;
@@ -11,7 +11,7 @@ function offsets<const Name extends string>(...names: Name[]): Readonly<Record<N
 // prettier-ignore
 export const HEADER = offsets(
   "tick", "done", "time", "timeHigh", "commandHash", "commandHashHigh", "stateHash", "stateHashHigh", "dt", "baseDt",
-  "players", "unsettled", "stamps", "kinds", "kindCount", "hashed", "hashedCount", "digests",
+  "players", "unsettled", "stamps", "kinds", "kindCount", "hashed", "hashedCount", "digests", "scratchEpoch", "lastDt",
 );
 
 // prettier-ignore
@@ -29,7 +29,7 @@ export const CONTEXT = offsets("header", "workspace", "tables", "eventCount", "t
 // prettier-ignore
 export const GRID = offsets(
   "count", "columns", "rows", "left", "top", "columnsPerUnit", "rowsPerUnit", "starts", "ids", "x", "y", "kind",
-  "sourceX", "sourceY", "keys", "bandShift", "bandCount", "bandSizes", "banded",
+  "sourceX", "sourceY", "keys", "bandShift", "bandCount", "bandSizes", "banded", "builtIn",
 );
 
 export const EXTENT = offsets("data", "rowBytes", "initial", "initialHigh", "floatBytes", "kind");

@@ -69,6 +69,8 @@ export interface Layout extends StateLayout {
   readonly bytes: number;
   readonly image: Planner["image"];
   readonly header: number;
+  /** A bit for each id: whether its slot is taken, and whether queries see it. */
+  readonly occupied: number;
   readonly visible: number;
   readonly state: StatePlan;
   readonly settings: number;
@@ -201,6 +203,7 @@ export function planLayout(schema: Schema, options: LayoutOptions): Layout {
 
   const commandColumns = threads[0].tables.reduce((sum, table) => sum + table.columns.length + 1, 2);
   const headerWords = wordsOf(HEADER, {
+    scratchEpoch: 1,
     dt: toBits(options.dt),
     baseDt: toBits(options.dt),
     players: options.players,
@@ -223,6 +226,21 @@ export function planLayout(schema: Schema, options: LayoutOptions): Layout {
   const { top: bytes, image } = planner;
   return {
     ...stateLayout,
-    ...{ bytes, image, header, visible, state, settings, inputs, assets, grids, scratch, tables, contexts, workspace },
+    ...{
+      bytes,
+      image,
+      header,
+      occupied,
+      visible,
+      state,
+      settings,
+      inputs,
+      assets,
+      grids,
+      scratch,
+      tables,
+      contexts,
+      workspace,
+    },
   };
 }

@@ -39,19 +39,17 @@ export class WorldMemory {
   backend: Backend;
   /** Grows whenever a system, a tick or a restore begins. What is handed out in one epoch stays valid for it. */
   epoch = 0;
-  /** The epoch at which scratch was last void. */
-  scratchEpoch = 0;
-  /** Whether the core has built a grid, for the list of kernels that ran. */
-  ranGridKernel = false;
+  readonly #wasmMemory: WebAssembly.Memory;
   readonly #exports: Exports;
 
-  constructor(layout: Layout, loaded: LoadedModule, backend: Backend) {
+  constructor(layout: Layout, loaded: LoadedModule, backend: Backend, bytes: number) {
     const threads = layout.contexts.length;
-    const wasmMemory = createMemory(layout.bytes, threads > 1);
+    const wasmMemory = createMemory(bytes, threads > 1);
     const module = threads > 1 ? sharedModule(loaded) : loaded.module;
     const fail: Fail = (failure, subject, detail) => {
       throw describeFailure(this, failure, subject, detail);
     };
+    this.#wasmMemory = wasmMemory;
     this.layout = layout;
     this.backend = backend;
     this.buffer = wasmMemory.buffer;
@@ -67,6 +65,23 @@ export class WorldMemory {
 
   get tick(): number {
     return this.words[this.header + HEADER.tick] >>> 0;
+  }
+
+  /** What is built or emitted in one such epoch is void in the next. */
+  get scratchEpoch(): number {
+    return this.words[this.header + HEADER.scratchEpoch];
+  }
+
+  voidScratch(): void {
+    this.epoch++;
+    this.words[this.header + HEADER.scratchEpoch] = (this.scratchEpoch + 1) | 0 || 1;
+  }
+
+  /** Another module on this memory, which may call the core, the kernels and the host's functions. */
+  instantiate(module: WebAssembly.Module, host: WebAssembly.ModuleImports): WebAssembly.Instance {
+    return new WebAssembly.Instance(module, {
+      env: { ...(this.#exports as object), ...host, memory: this.#wasmMemory },
+    });
   }
 
   kernel(name: string): Kernel {

@@ -27,6 +27,8 @@ export class Struct {
   readonly bytes: number;
   /** The bytes of a struct with every field left out. */
   readonly neutral: Uint8Array;
+  /** By member of one byte: which values it may have. */
+  readonly #soundBytes: boolean[][] = [];
   readonly #byName: ReadonlyMap<string, StructMember>;
 
   constructor(fields: Fields) {
@@ -69,6 +71,21 @@ export class Struct {
     throw new RetickError("input", `The ${what} data has ${bytes.length} bytes, where ${this.bytes} are declared.`);
   }
 
+  /** Whether so many structs, one after another, would pass `checkAt`. */
+  areSound(bytes: Uint8Array, count: number): boolean {
+    const view = new DataView(bytes.buffer, bytes.byteOffset);
+    return this.members.every((member, index) => {
+      const { offset, read, type } = member;
+      // Every step of a scale that wraps is one that a player can give.
+      if (type.scale && "multiply" in type.scale) return true;
+      const table = type.bytes === 1 ? (this.#soundBytes[index] ??= soundBytesOf(member)) : undefined;
+      for (let at = offset, end = count * this.bytes; at < end; at += this.bytes) {
+        if (!(table ? table[bytes[at]] : isSound(member, read(view, at)))) return false;
+      }
+      return true;
+    });
+  }
+
   checkAt(view: DataView, at: number, what: string): void {
     for (const member of this.members) {
       const { name, offset, read } = member;
@@ -77,6 +94,11 @@ export class Struct {
       throw new RetickError("input", `The ${what} field "${name}" holds ${stored}, which no player can give.`);
     }
   }
+}
+
+function soundBytesOf(member: StructMember): boolean[] {
+  const view = new DataView(Uint8Array.from({ length: 256 }, (_, byte) => byte).buffer);
+  return Array.from({ length: 256 }, (_, byte) => isSound(member, member.read(view, byte)));
 }
 
 function isSound({ field, type, encode, decode }: StructMember, stored: Stored): boolean {

@@ -44,7 +44,6 @@ export class BoundGrid implements Grid {
   readonly #plan: GridPlan;
   readonly #memory: WorldMemory;
   readonly #entities: Entities;
-  #builtIn = -1;
 
   constructor(name: string, plan: GridPlan, memory: WorldMemory, entities: Entities) {
     const { buffer } = memory;
@@ -76,7 +75,7 @@ export class BoundGrid implements Grid {
 
   // A grid from an earlier tick is not in a snapshot, so reading one would make a restored run differ.
   #requireBuilt(): void {
-    if (this.#builtIn >= this.#memory.scratchEpoch) return;
+    if (this.#memory.words[(this.#plan.address >> 2) + GRID.builtIn] === this.#memory.scratchEpoch) return;
     throw new RetickError("usage", `The grid "${this.#name}" was not built in this tick. Call its rebuild() first.`);
   }
 
@@ -91,9 +90,8 @@ export class BoundGrid implements Grid {
   rebuild(): void {
     const memory = this.#memory;
     const { address, bandCount, kind } = this.#plan;
-    this.#builtIn = memory.epoch;
+    memory.words[(address >> 2) + GRID.builtIn] = memory.scratchEpoch;
     if (memory.backend === "ts") return this.#sort();
-    memory.ranGridKernel = true;
     if (bandCount === 1) return memory.core.sortGrid(address);
     const count = this.#entities.read(kind, KIND.count);
     memory.runShares("countBands", address, count);

@@ -3,7 +3,7 @@ import { INCREMENT, WORD_RANGE, write128 } from "./words.ts";
 
 const { imul } = Math;
 
-const MULTIPLIER = 0x2360ed051fc65da44385df649fccf645n;
+export const MULTIPLIER = 0x2360ed051fc65da44385df649fccf645n;
 const [M0, M1, M2, M3] = [0n, 32n, 64n, 96n].map((shift) => Number(BigInt.asUintN(32, MULTIPLIER >> shift)));
 
 const LARGEST_BOUND = Number.MAX_SAFE_INTEGER + 1;

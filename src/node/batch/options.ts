@@ -12,6 +12,8 @@ export type ModulePath = string | URL;
 export interface PoolOptions {
   readonly assets?: Readonly<Record<string, Uint8Array>>;
   readonly backend?: Backend;
+  /** False runs the systems that have no kernel as TypeScript. */
+  readonly compile?: boolean;
   /** The number of threads: one for each core unless given. */
   readonly jobs?: number;
   /** Seconds for one file: 300 unless given, and 0 for no limit. */
@@ -28,6 +30,7 @@ export interface BatchOptions extends PoolOptions {
 export const BATCH_OPTIONS = [
   "assets",
   "backend",
+  "compile",
   "jobs",
   "timeout",
   "maxMemory",
@@ -58,10 +61,17 @@ export function checkSeconds(name: string, seconds: number): number {
 }
 
 export function resolveSetup(module: ModulePath, options: PoolOptions): Setup {
-  const { assets = {}, backend, jobs = availableParallelism(), timeout = 300, maxMemory = 2048 } = options;
+  const {
+    assets = {},
+    backend,
+    compile = true,
+    jobs = availableParallelism(),
+    timeout = 300,
+    maxMemory = 2048,
+  } = options;
   checkWholeOption("jobs", jobs, 1, MAX_JOBS);
   checkWholeOption("MiB of memory for a file", maxMemory, MIN_MEMORY, 2 ** 20);
   checkSeconds("timeout", timeout);
   if (backend && !BACKENDS.includes(backend)) throw new RetickError("usage", unknownName("backend", backend, BACKENDS));
-  return { module: pathOf(module, "the simulation"), assets, backend, jobs, timeout, maxMemory };
+  return { module: pathOf(module, "the simulation"), assets, backend, compile, jobs, timeout, maxMemory };
 }

@@ -32,7 +32,7 @@ let opening: Promise<TaskContext> | undefined;
 export default async function serve({ id, name, input }: Request): Promise<Response> {
   const setup = workerData as Setup;
   try {
-    const context = await (opening ??= openModule(setup).then(({ source }) => new TaskContext(source, setup)));
+    const context = await (opening ??= openModule(setup, true).then(({ source }) => new TaskContext(source, setup)));
     // A file's time starts here, and not while it waits or its thread loads.
     parentPort?.postMessage({ started: id });
     return { value: await TASKS[name](context, input as never) };

@@ -6,7 +6,7 @@ import { resolveLimits } from "../../replay/format/limits.ts";
 import type { Definition, SimulationShape } from "../../sim/definition.ts";
 import { asCompleted } from "./as-completed.ts";
 import { encodeExact } from "./exact-json.ts";
-import { fingerprintOf } from "./fingerprint.ts";
+import { batchFingerprint } from "./fingerprint.ts";
 import { openModule } from "./open-module.ts";
 import { BATCH_OPTIONS, resolveSetup, type BatchOptions, type ModulePath } from "./options.ts";
 import { checkReport, Report } from "./reports/report.ts";
@@ -88,7 +88,7 @@ export async function* verifyBatch<Declared = Definition>(
   const recordings = await findRecordings(paths);
   const { definition } = await openModule(setup);
   screenFor({ definition }, options.expect ?? {});
-  const build = file === undefined && queue === undefined ? "" : await fingerprintOf(setup, definition);
+  const build = file === undefined && queue === undefined ? "" : await batchFingerprint(setup, definition);
   const remote = queue === undefined ? undefined : await import("./queue/client.ts");
   // Before an earlier report is replaced.
   const connect = await remote?.reachQueue(queue as string, { id: definition.id, build }, options);

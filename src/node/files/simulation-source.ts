@@ -1,17 +1,17 @@
 import { createHash } from "node:crypto";
 import { RetickError } from "../../errors.ts";
 import type { Assets } from "../../replay/format/header.ts";
-import type { Definition } from "../../sim/definition.ts";
 import { assetsOf, load } from "../../sim/load.ts";
 import type { Simulation } from "../../sim/simulation.ts";
+import type { Opened } from "./load-simulation.ts";
 import type { SimulationSource } from "./recordings.ts";
 
 export const digestOf = (data: Uint8Array | string): string => createHash("sha256").update(data).digest("hex");
 
 /** Loads at once, unless assets are missing: a recording may embed those. */
-export async function sourceOf(definition: Definition, given: Assets, kernels: boolean): Promise<SimulationSource> {
+export async function sourceOf({ definition, running }: Opened, given: Assets): Promise<SimulationSource> {
   const missing = assetsOf(definition).filter((name) => !(name in given));
-  if (missing.length === 0) return load(definition, { assets: given, kernels });
+  if (missing.length === 0) return load(definition, { assets: given, ...running });
   let last: { readonly key: string; readonly simulation: Simulation } | undefined;
   return async ({ assets: embedded }) => {
     const absent = missing.find((name) => !Object.hasOwn(embedded, name));
@@ -22,7 +22,7 @@ export async function sourceOf(definition: Definition, given: Assets, kernels: b
     const key = missing.map((name) => digestOf(embedded[name])).join();
     if (last?.key !== key) {
       const assets = { ...Object.fromEntries(missing.map((name) => [name, embedded[name]])), ...given };
-      last = { key, simulation: await load(definition, { assets, kernels }) };
+      last = { key, simulation: await load(definition, { assets, ...running }) };
     }
     return last.simulation;
   };

@@ -59,11 +59,11 @@ export class InputTrack {
   }
 
   /** Copies out the frame at an index below `ticks`. Reading in order takes constant time. */
-  read(index: number, frame: Uint8Array): void {
+  read(index: number, frame: Uint8Array, to = 0): void {
     if (index < this.#runStart) this.#run = this.#runStart = 0;
     while (index >= this.#runStart + this.#runs[this.#run]) this.#runStart += this.#runs[this.#run++];
     const start = this.#run * this.frameBytes;
-    for (let at = 0; at < this.frameBytes; at++) frame[at] = this.#frames[start + at];
+    for (let at = 0; at < this.frameBytes; at++) frame[to + at] = this.#frames[start + at];
   }
 
   /** Keeps its memory. */

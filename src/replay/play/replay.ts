@@ -4,6 +4,7 @@ import type { EncodedAction } from "../../sim/actions.ts";
 import type { SimulationShape } from "../../sim/definition.ts";
 import type { DiagnosticOptions } from "../../sim/diagnostics.ts";
 import { ActionRejectedError } from "../../sim/errors.ts";
+import { FrameRun } from "../../sim/inputs.ts";
 import type { Session, Snapshot } from "../../sim/session.ts";
 import type { Simulation } from "../../sim/simulation.ts";
 import type { TickResult } from "../../sim/tick-result.ts";
@@ -30,6 +31,7 @@ export const REPLAY_OPTIONS = ["backend", "threads", "limits", "sidecar"] satisf
 
 const NO_ACTIONS: readonly EncodedAction[] = [];
 const ORDINARY_TICK = { logged: NO_ACTIONS };
+const LONGEST_RUN = 1024;
 const ignore = (): void => undefined;
 
 function checkDeclarations(session: Session, { header, columns }: Recording): void {
@@ -61,6 +63,7 @@ export class Replay<S extends SimulationShape = SimulationShape> {
   readonly frame: Uint8Array;
   actions = NO_ACTIONS;
   readonly #untyped: Session;
+  readonly #frames: FrameRun;
   readonly #sidecar: ReadonlyMap<number, Checkpoint> | undefined;
   /** Has the session trace the ticks that have a checkpoint, in case one differs. */
   readonly #tracer = { needsRngTrace: false, afterTick: ignore, afterFailure: ignore, beforeJump: ignore };
@@ -80,6 +83,7 @@ export class Replay<S extends SimulationShape = SimulationShape> {
     }
     this.session.observers = [this.#tracer];
     this.frame = new Uint8Array(recording.header.frameBytes);
+    this.#frames = new FrameRun(new Uint8Array(LONGEST_RUN * this.frame.length));
   }
 
   /** Goes to a tick with a keyframe, or to tick 0, which always comes from the seed. */
@@ -103,7 +107,46 @@ export class Replay<S extends SimulationShape = SimulationShape> {
   seek(tick: number): void {
     this.recording.spanAt(tick);
     this.begin(this.recording.keyframeBefore(tick));
-    while (this.session.ticks < tick) this.step();
+    while (this.session.ticks < tick) this.stepToward(tick);
+  }
+
+  /** Runs at least one tick. It stops at `last`, and at any tick that the file says something of. */
+  stepToward(last: number): TickResult<S> {
+    const { session } = this;
+    const first = session.ticks + 1;
+    const segment = this.#segmentAt(first);
+    const end = segment ? Math.min(last, segment.from + segment.inputs.ticks, first + LONGEST_RUN) : first;
+    let tick = first;
+    while (segment && tick < end && this.#isPlain(segment, tick)) tick++;
+    const { observers } = session;
+    if (segment && tick > first && observers.length === 1 && !session.done && this.#gather(segment, first, tick)) {
+      session.observers = [];
+      try {
+        if (session.isUnwatched) session.tick(this.#frames);
+      } finally {
+        session.observers = observers;
+        this.frame.set(session.frame);
+        this.actions = NO_ACTIONS;
+      }
+    }
+    return this.step();
+  }
+
+  #isPlain({ actions, checkpoints }: Segment, tick: number): boolean {
+    return (
+      !actions.has(tick) &&
+      !this.recording.index.keyframes.has(tick) &&
+      !(this.verify && (checkpoints.has(tick) || this.#sidecar?.has(tick)))
+    );
+  }
+
+  /** Gives false if a frame is malformed, which its own step then reports. */
+  #gather({ inputs, from }: Segment, first: number, end: number): boolean {
+    const { bytes } = this.#frames;
+    for (let tick = first; tick < end; tick++) inputs.read(tick - from - 1, bytes, (tick - first) * this.frame.length);
+    this.#frames.next = 0;
+    this.#frames.end = end - first;
+    return this.session.simulation.input.areSound(bytes, (end - first) * this.session.players);
   }
 
   /** Gives each tick in a range as the session reaches it: with its result, or with none where a span begins. */

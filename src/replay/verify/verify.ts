@@ -70,7 +70,7 @@ function replayAll(replay: Replay, proved: Span[]): void {
     try {
       replay.begin(from);
       if (from === 0) checkKeyframe(replay);
-      while (session.ticks < to) if (keyframes.has(replay.step().tick)) checkKeyframe(replay);
+      while (session.ticks < to) if (keyframes.has(replay.stepToward(to).tick)) checkKeyframe(replay);
     } finally {
       if (replay.lastGoodTick !== null) proved.push({ from, to: replay.lastGoodTick });
     }

@@ -54,10 +54,12 @@ test("a missing entry file, module or `wasm` URL is named with its remedy", () =
   expectRefusal(counter(`systems: [${SYSTEM}]`).run("build"), /does not say where its module goes/);
 });
 
-test("with no kernels there is nothing to build, and parity exits 2", () => {
+test("with no kernels no assembly folder is needed, and parity exits 2 only if nothing ran in WebAssembly", () => {
   const user = counter("systems: [function counting({ Score }) { Score.points++; }]");
-  expect(user.run("build")).toMatchObject({ status: 0, stdout: expect.stringContaining("needs no build") });
-  expectRefusal(user.run("parity", "--sim", "simulation.ts", "--ticks", 5), /No kernel ran/);
+  expect(user.run("build")).toMatchObject({ status: 0, stdout: expect.stringMatching(/counting +compiled/) });
+  const parity = (...flags) => user.run("parity", "--sim", "simulation.ts", "--ticks", 5, ...flags);
+  expect(parity("--json").json).toMatchObject({ status: "ok", kernels: [], compiled: ["counting"] });
+  expectRefusal(parity("--no-compile"), /No kernel or compiled system ran/);
 });
 
 test("a file that is missing, broken or no simulation is named", () => {

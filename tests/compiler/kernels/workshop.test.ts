@@ -88,9 +88,7 @@ test.each(["ts", "wasm"])("any split of a parallel system's range gives the same
       splits++,
       picks.map((pick) => begin + (pick % (end - begin + 1))).sort((a, b) => a - b)
     );
-    expect(hashes(options, 12, ({ pipeline }) => pipeline.systems.forEach((bound) => (bound.split = split)))).toEqual(
-      whole,
-    );
+    expect(hashes(options, 12, ({ pipeline }) => pipeline.execution.splitRanges(split))).toEqual(whole);
   });
   fc.assert(property, { seed: 4, numRuns: 25 });
   expect(splits).toBe(25 * 12 * 4);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Queue, Worker, type Job } from "bullmq";
 import { encodeExact } from "../exact-json.ts";
-import { fingerprintOf } from "../fingerprint.ts";
+import { batchFingerprint } from "../fingerprint.ts";
 import { openModule } from "../open-module.ts";
 import { resolveSetup, type ModulePath, type PoolOptions } from "../options.ts";
 import { Pool } from "../pool.ts";
@@ -28,7 +28,7 @@ export async function serveQueue(simulation: ModulePath, url: string, options: S
   const { signal } = options;
   const [setup, address] = [resolveSetup(simulation, options), parseAddress(url)];
   const { definition } = await openModule(setup);
-  const build = { id: definition.id, build: await fingerprintOf(setup, definition) };
+  const build = { id: definition.id, build: await batchFingerprint(setup, definition) };
   await checkReachable(address);
 
   const pool = await Pool.open(setup);

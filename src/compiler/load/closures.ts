@@ -7,11 +7,15 @@ export interface Closure {
   readonly scopes: readonly Record<string, unknown>[];
   readonly url: string;
   readonly script: string;
-  /** What it calls, if it is a bound function. */
+  /** Where in the script it begins, counted from 0. A function of the engine's own has no place. */
+  readonly start: { readonly lineNumber: number; readonly columnNumber: number } | undefined;
+  /** What it calls, if it is a bound function, and with what. */
   readonly target: unknown;
+  readonly boundThis: unknown;
+  readonly boundArgs: readonly unknown[];
 }
 
-const HANDLE = "__retickCodeScan";
+const HANDLE = "__retickClosures";
 
 export class Closures {
   readonly #session = new Session();
@@ -33,23 +37,43 @@ export class Closures {
   }
 
   of(value: object): Closure {
-    this.#box.value = value;
-    const { objectId } = this.#onBox("function () { return this.value; }");
-    const { internalProperties = [] } = this.#properties(objectId);
+    const { internalProperties = [] } = this.#inspect(value);
     const internal = (name: string): Runtime.RemoteObject | undefined =>
       internalProperties.find((property) => property.name === `[[${name}]]`)?.value;
     const list = internal("Scopes");
     const scopes = list ? this.#properties(list.objectId).result.flatMap(({ value }) => value ?? []) : [];
-    const scriptId: string | undefined = internal("FunctionLocation")?.value?.scriptId;
-    const target = internal("TargetFunction");
+    const location = internal("FunctionLocation")?.value;
+    // `Function.prototype` has a place in a script that the inspector does not list.
+    const start = this.#urls.has(location?.scriptId) ? location : undefined;
+    const scriptId: string | undefined = start?.scriptId;
     return {
       scopes: scopes
         .filter(({ objectId, description }) => objectId && description !== "Global")
         .map((scope) => (this.#fetch(scope) as { object: Record<string, unknown> }).object),
       url: this.#urls.get(scriptId ?? "") ?? "",
       script: scriptId === undefined ? "" : this.#scriptOf(scriptId),
-      target: target && this.#fetch(target),
+      start,
+      target: this.#fetch(internal("TargetFunction")),
+      boundThis: this.#fetch(internal("BoundThis")),
+      boundArgs: (this.#fetch(internal("BoundArgs")) as unknown[] | undefined) ?? [],
     };
+  }
+
+  /** An object's `#private` fields. */
+  privateFields(value: object): Map<string, unknown> {
+    const { privateProperties = [] } = this.#inspect(value) as { privateProperties?: Runtime.PropertyDescriptor[] };
+    return new Map(privateProperties.flatMap(({ name, value }) => (value ? [[name, this.#fetch(value)]] : [])));
+  }
+
+  #inspect(value: object): Runtime.GetPropertiesReturnType {
+    this.#box.value = value;
+    return this.#properties(this.#onBox("function () { return this.value; }").objectId);
+  }
+
+  /** The text of the script that was last loaded from a URL. */
+  scriptAt(url: string): string | undefined {
+    const [scriptId] = [...this.#urls].findLast(([, own]) => own === url) ?? [];
+    return scriptId === undefined ? undefined : this.#scriptOf(scriptId);
   }
 
   close(): void {
@@ -64,8 +88,9 @@ export class Closures {
     return script;
   }
 
-  #fetch({ objectId }: Runtime.RemoteObject): unknown {
-    this.#onBox("function (value) { this.value = value; }", [{ objectId }]);
+  #fetch(remote: Runtime.RemoteObject | undefined): unknown {
+    const { objectId, value, unserializableValue } = remote ?? {};
+    this.#onBox("function (value) { this.value = value; }", [{ objectId, value, unserializableValue }]);
     return this.#box.value;
   }
 

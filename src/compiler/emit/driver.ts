@@ -1,0 +1,60 @@
+// What the engine calls: the steps of a tick in order, and whole ticks one after another.
+
+import { HEADER } from "../../ecs/memory/abi.ts";
+import { MODE } from "../../wasm/compiled-format.ts";
+import { buildFunc, i32, type Builder } from "../ir/builder.ts";
+import { Linked, linked, Region, type Access, type Func, type Node } from "../ir/node.ts";
+import { imported } from "../library/world/places.ts";
+
+/** A step's quick form and then its exact one, as far as it has them. */
+export type Forms = readonly Func[];
+
+const at = (path: Linked["path"], type: Access["type"] = "u8", offset = 0): Access => ({
+  region: new Region(path.join("."), "temporary", { base: new Linked(path) }),
+  type,
+  shift: 0,
+  offset,
+});
+
+const CONTEXT = linked("i32", new Linked(["contexts", 0]));
+
+export const END_OF_TICK = buildFunc("end of tick", [], [], (out) => void out.call(imported("endTick", 1), CONTEXT));
+
+function runStep(out: Builder, step: number, [quick, exact]: Forms): void {
+  const mode = out.load("i32", at(["spare", "modes"]), i32(step));
+  out.when(out.op("i32.eq", mode, i32(MODE.host)), () => out.node("return", "none", [i32(step)]));
+  if (!quick) return;
+  out.node("setGlobal", "none", [i32(step)], { value: "progress" });
+  if (!exact) return void out.call(quick);
+  out.when(out.op("i32.eq", mode, i32(MODE.quick)), () => out.call(quick));
+  out.when(out.op("i32.eq", mode, i32(MODE.exact)), () => out.call(exact));
+}
+
+/** `stepsInTick` leaves out the actions. */
+export function buildDriver(steps: readonly Forms[], stepsInTick: number, inputBytes: number): Func[] {
+  const runSteps = buildFunc("runSteps", ["i32", "i32"], ["i32"], (out, [from, to]) => {
+    for (const [step, forms] of steps.entries()) {
+      out.when(out.op("i32.le_s", from, i32(step)), () => {
+        out.when(out.op("i32.le_s", to, i32(step)), () => out.node("return", "none", [to]));
+        runStep(out, step, forms);
+      });
+    }
+    out.node("return", "none", [to]);
+  });
+  const runTicks = buildFunc("runTicks", ["i32"], ["i32"], (out, [count]) => {
+    const leave = (step: Node): Node => out.node("return", "none", [step]);
+    const frameBytes = out.op("i32.mul", linked("i32", new Linked(["players"])), i32(inputBytes));
+    out.count(i32(0), count, 1, (tick) => {
+      const start = out.op("i32.mul", tick, frameBytes);
+      out.count(i32(0), frameBytes, 1, (byte) =>
+        out.store(at(["inputs"]), byte, out.load("i32", at(["spare", "frames"]), out.op("i32.add", start, byte))),
+      );
+      out.call(imported("beginTick", 1), CONTEXT);
+      const [reached] = out.call(runSteps, i32(0), i32(stepsInTick));
+      out.when(out.op("i32.lt_s", reached, i32(stepsInTick)), () => leave(reached));
+      out.when(out.load("i32", at(["header"], "i32", HEADER.done * 4), i32(0)), () => leave(i32(-1)));
+    });
+    leave(i32(-1));
+  });
+  return [runSteps, runTicks];
+}

@@ -1,0 +1,175 @@
+// Resources, settings, inputs and payloads.
+
+import { NONE } from "../../../ecs/memory/abi.ts";
+import { kernelSettings } from "../../../ecs/schema/check-schema.ts";
+import { readsOf } from "../../../ecs/schema/field-types.ts";
+import { ArrayField, Field, type Fields } from "../../../ecs/schema/fields.ts";
+import type { SettingsSpec } from "../../../ecs/schema/settings.ts";
+import { Struct, type StructMember } from "../../../ecs/schema/struct.ts";
+import { SMALL_SETTING } from "../../../wasm/compiled-format.ts";
+import { Linked, Region, type Access, type WholeRange } from "../../ir/node.ts";
+import { Sequence } from "../arrays.ts";
+import {
+  assume,
+  defineField,
+  eachKnown,
+  listItem,
+  load,
+  mayGuess,
+  note,
+  readOnlyRecord,
+  textSetting,
+  unsupported,
+} from "../intrinsics.ts";
+import {
+  codecOf,
+  columnsOf,
+  decode,
+  isAlive,
+  References,
+  readCell,
+  writeCell,
+  type Codec,
+  type Column,
+} from "./columns.ts";
+import { MOST, number, type Path, type Places } from "./places.ts";
+
+function cellAccessor(column: Column): PropertyDescriptor {
+  const { values } = column;
+  return {
+    get: () => (values instanceof References ? values.get(0) : readCell(column, 0)),
+    set: (value) => writeCell(column, 0, value),
+  };
+}
+
+export function resourceOf(places: Places, name: string, fields: Fields, path: Path): object {
+  const record = {};
+  for (const column of columnsOf(places, name, fields, path, 1)) {
+    const member = column.length === undefined ? cellAccessor(column) : { value: column.values };
+    Object.defineProperty(record, column.name, { ...member, enumerable: true });
+  }
+  return Object.preventExtensions(record);
+}
+
+/** A field that was checked when it came from outside, and does not change within a tick. */
+interface Checked {
+  readonly name: string;
+  readonly access: Access;
+  readonly codec: Codec;
+}
+
+function checkedField(owner: string, base: Linked, { name, field, type, offset }: StructMember): Checked {
+  const codec = codecOf(field);
+  const region = new Region(`${owner}.${name}`, "constant", { base });
+  return { name, codec, access: { region, type: type.stored, shift: 0, offset } };
+}
+
+function readChecked({ access, codec }: Checked, at: number): unknown {
+  const stored = load(access, at);
+  return codec.reads === "name" ? listItem(codec.names, stored) : decode(codec, stored);
+}
+
+export class Inputs extends Sequence {
+  readonly length = number(new Linked(["players"], 64));
+  readonly $fields: readonly Checked[];
+  readonly $bytes: number;
+
+  constructor(fields: Fields) {
+    super();
+    const { members, bytes } = new Struct(fields);
+    const base = new Linked(["inputs"]);
+    this.$fields = members.map((member) => checkedField("input", base, member));
+    this.$bytes = bytes;
+  }
+
+  get $class(): unknown {
+    return Array;
+  }
+
+  $item(player: number): object {
+    const input = readOnlyRecord();
+    eachKnown(this.$fields, (field) =>
+      defineField(input, field.name, readChecked(field, Math.imul(player, this.$bytes))),
+    );
+    return input;
+  }
+}
+
+/** Gives the function that reads an action's payload. */
+export function payloadReader(places: Places, fields: Fields): () => object {
+  const base = new Linked(["spare", "payload"]);
+  const members = new Struct(fields).members.map((member) => checkedField("payload", base, member));
+  return () => {
+    const payload: Record<string, unknown> = {};
+    eachKnown(members, (member) => {
+      const value = readChecked(member, 0);
+      const id = member.codec.reads === "entity" ? Number(value) - 1 : undefined;
+      payload[member.name] = id === undefined ? value : isAlive(places, id) ? assume(id, places.idRange) : NONE;
+    });
+    return payload;
+  };
+}
+
+/** A list of numbers, booleans or names. The linker lays it out as doubles. */
+class ListSetting extends Sequence {
+  readonly length: number;
+  readonly $field: Checked;
+
+  constructor(path: string, field: ArrayField) {
+    super();
+    const length = typeof field.length === "number" ? field.length : new Linked(["settingLength", path], MOST);
+    const region = new Region(`settings.${path}`, "constant", {
+      base: new Linked(["spare", "settings", path]),
+      length,
+    });
+    this.length = number(length);
+    this.$field = { name: path, codec: codecOf(field), access: { region, type: "f64", shift: 3, offset: 0 } };
+  }
+
+  get $class(): unknown {
+    return Array;
+  }
+
+  $item(index: number): unknown {
+    note(`lists ${this.$field.name}`);
+    return readChecked(this.$field, index);
+  }
+}
+
+/** What the quick form of a system takes a whole setting to be. The linker checks that, so that the code need not. */
+function likelyRange({ type, field }: StructMember): WholeRange | undefined {
+  const [lo, hi] = (type.bounds ?? []) as number[];
+  const isLikelySmall =
+    typeof hi === "number" && hi > SMALL_SETTING && Math.abs(Number(field.initial ?? 0)) <= SMALL_SETTING;
+  return isLikelySmall ? { lo: Math.max(lo, -SMALL_SETTING), hi: SMALL_SETTING } : undefined;
+}
+
+function settingGetter(path: string, field: Field, struct: Struct): () => unknown {
+  const member = struct.members.find(({ name }) => name === path);
+  if (member) {
+    const [checked, likely] = [checkedField("settings", new Linked(["settings"]), member), likelyRange(member)];
+    return () => {
+      if (!likely || !mayGuess()) return readChecked(checked, 0);
+      note(`small ${path}`);
+      return assume(load(checked.access, 0), likely);
+    };
+  }
+  if (!(field instanceof ArrayField)) return () => textSetting(path);
+  const list = /^(number|boolean|name)$/.test(readsOf(field.element)) ? new ListSetting(path, field) : undefined;
+  return () => list ?? unsupported(`The setting ${path} lists text or bigints`, "List an enum's names or numbers.");
+}
+
+export function settingsOf({ schema }: Places): object {
+  const struct = new Struct(kernelSettings(schema));
+  const group = (spec: SettingsSpec, prefix: string): object => {
+    const members = Object.entries(spec).map(([name, entry]) => {
+      const member =
+        entry instanceof Field
+          ? { get: settingGetter(prefix + name, entry, struct) }
+          : { value: group(entry, `${prefix}${name}.`) };
+      return [name, { ...member, enumerable: true }];
+    });
+    return Object.preventExtensions(Object.defineProperties({}, Object.fromEntries(members)));
+  };
+  return group(schema.settings, "");
+}

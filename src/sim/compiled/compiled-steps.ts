@@ -1,0 +1,171 @@
+// Runs a session's compiled steps. A step may retreat: it is then undone, and made again by its exact form or by its
+// TypeScript body. So an error comes from the real code, and no limit of compiled code changes a result.
+
+import type { LiveState } from "../../ecs/live-state.ts";
+import { settingAt } from "../../ecs/schema/settings.ts";
+import { LINE_SHIFT, MODE, REJECTED, SMALL_SETTING } from "../../wasm/compiled-format.ts";
+import type { CompiledModule, RetreatInfo, StepInfo } from "../../wasm/compiled-format.ts";
+import type { EncodedAction } from "../actions.ts";
+import type { FrameRun } from "../inputs.ts";
+import { link, type Linked } from "./link.ts";
+
+/** Where a simulation's compiled code comes from. It may arrive while sessions run. */
+export interface CodeSupply {
+  /** Asked before each tick until it gives a module. */
+  take(): CompiledModule | undefined;
+  /** Whether no program can reach the simulation's module, and so change its exports. */
+  readonly isPrivate: boolean;
+}
+
+interface Driver {
+  runSteps(from: number, to: number): number;
+  runTicks(count: number): number;
+  readonly progress: WebAssembly.Global;
+  readonly retreat: WebAssembly.Global;
+  readonly mark?: WebAssembly.Global;
+}
+
+/** A form that retreats this often, and in more than one tick of this many, is given up. */
+const PATIENCE = { retreats: 3, ticks: 64 };
+const TOO_DEEP: RetreatInfo = { why: "it recursed too deep", isGuess: false, file: "", line: 0 };
+
+export class CompiledSteps {
+  readonly steps: readonly StepInfo[];
+  /** By step: the retreat for which a form of it was given up. */
+  readonly givenUpFor: (RetreatInfo | undefined)[] = [];
+  readonly #compiled: CompiledModule;
+  readonly #live: LiveState;
+  readonly #spare: Linked["spare"];
+  readonly #driver: Driver;
+  readonly #modes: Uint8Array;
+  readonly #retreats: { count: number; since: number }[] = [];
+
+  constructor(compiled: CompiledModule, live: LiveState, { spare, exports }: Linked, isPrivate: boolean) {
+    const { steps } = compiled.manifest;
+    this.steps = steps;
+    this.#compiled = compiled;
+    this.#live = live;
+    this.#spare = spare;
+    this.#driver = exports as unknown as Driver;
+    this.#modes = live.memory.bytes.subarray(spare.modes, spare.modes + steps.length);
+    const isSmall = (path: string): boolean =>
+      Math.abs(settingAt(live.world.settings, path) as number) <= SMALL_SETTING;
+    for (const [step, { undoes, smallSettings, exposure }] of steps.entries()) {
+      const mode = smallSettings.every(isSmall) ? MODE.quick : MODE.exact;
+      this.#modes[step] = mode <= undoes.length && (isPrivate || !exposure) ? mode : MODE.host;
+    }
+  }
+
+  static for(
+    compiled: CompiledModule,
+    live: LiveState,
+    payloadBytes: number,
+    isPrivate: boolean,
+  ): CompiledSteps | undefined {
+    const linked = link(compiled, live, payloadBytes);
+    return linked && new CompiledSteps(compiled, live, linked, isPrivate);
+  }
+
+  /** The step that ran last. */
+  get progress(): number {
+    return this.#driver.progress.value;
+  }
+
+  isCompiled(step: number): boolean {
+    return this.#modes[step] !== MODE.host;
+  }
+
+  hasRun(step: number): boolean {
+    return this.#live.memory.bytes[this.#spare.ran + step] !== 0;
+  }
+
+  leaveToHost(step: number): void {
+    this.#modes[step] = MODE.host;
+  }
+
+  /** Runs steps up to `to`. Gives the first that the host must run, or `to`. */
+  run(from: number, to: number): number {
+    for (let step = from; step < to; step = this.progress + 1) {
+      try {
+        return this.#driver.runSteps(step, to);
+      } catch (error) {
+        if (!this.#recover(error)) return this.progress;
+      }
+    }
+    return to;
+  }
+
+  /**
+   * Runs some of a run's ticks. Gives -1 if the last is whole. Otherwise gives twice the step to go on from, plus one if
+   * the host must run that step. A pair would be an allocation in every tick.
+   */
+  runTicks(frames: FrameRun, frameBytes: number): number {
+    const { memory } = this.#live;
+    const { frames: start, framesEnd } = this.#spare;
+    const count = Math.min(frames.end - frames.next, Math.floor((framesEnd - start) / Math.max(frameBytes, 1)));
+    for (let at = 0, from = frames.next * frameBytes; at < count * frameBytes; at++)
+      memory.bytes[start + at] = frames.bytes[from + at];
+    const before = memory.tick;
+    try {
+      const step = this.#driver.runTicks(count);
+      return step < 0 ? step : 2 * step + 1;
+    } catch (error) {
+      return this.#recover(error) ? 2 * (this.progress + 1) : 2 * this.progress + 1;
+    } finally {
+      frames.next += memory.tick - before;
+    }
+  }
+
+  /** Gives false if the action is left to the host. */
+  act(step: number, { player, payload }: EncodedAction): boolean {
+    const { bytes, words } = this.#live.memory;
+    words[this.#spare.player >> 2] = player;
+    bytes.set(payload, this.#spare.payload);
+    return this.run(step, step + 1) > step;
+  }
+
+  #undo(): void {
+    const { bytes } = this.#live.memory;
+    const { marks, lines, shadow } = this.#spare;
+    const [marked, mark] = [bytes.subarray(marks, marks + lines), this.#driver.mark?.value];
+    for (let line = marked.indexOf(mark); line >= 0; line = marked.indexOf(mark, line + 1)) {
+      const at = line << LINE_SHIFT;
+      bytes.copyWithin(at, shadow + at, shadow + at + (1 << LINE_SHIFT));
+    }
+  }
+
+  /** Whether the step's present form retreats too often to be worth trying. */
+  #isHopeless(step: number): boolean {
+    const { tick } = this.#live.memory;
+    const retreats = (this.#retreats[step] ??= { count: 0, since: tick });
+    if (Math.abs(tick - retreats.since) > PATIENCE.retreats * PATIENCE.ticks)
+      Object.assign(retreats, { count: 0, since: tick });
+    if (++retreats.count < PATIENCE.retreats) return false;
+    retreats.count = 0;
+    return true;
+  }
+
+  /** Undoes the step that retreated, and tries its exact form if that may do. Gives whether the step is then done. */
+  #recover(error: unknown): boolean {
+    const { retreat: number } = this.#driver;
+    const step = this.progress;
+    const isTooDeep = error instanceof RangeError && this.steps[step].as === "compiled";
+    const retreat = isTooDeep ? TOO_DEEP : this.#compiled.manifest.retreats[number.value - 1];
+    if (!retreat) throw error;
+    number.value = 0;
+    const mode = this.#modes[step];
+    const { undoes } = this.steps[step];
+    if (undoes[mode - 1]) this.#undo();
+    // A list may have been filled from members that the undo took back.
+    this.#live.memory.bytes.fill(0, this.#spare.listHeads, this.#spare.listHeadsEnd);
+    const next = retreat.isGuess && mode === MODE.quick && undoes.length > 1 ? MODE.exact : MODE.host;
+    const isGivenUp = retreat.why !== REJECTED && this.#isHopeless(step);
+    if (isGivenUp) this.givenUpFor[step] = retreat;
+    this.#modes[step] = next;
+    try {
+      return this.run(step, step + 1) > step;
+    } finally {
+      if (!isGivenUp && this.#modes[step] === next) this.#modes[step] = mode;
+    }
+  }
+}

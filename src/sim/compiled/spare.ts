@@ -1,0 +1,77 @@
+// Compiled code has memory of its own, after the world's. Pages that are never touched cost nothing.
+
+import type { Layout } from "../../ecs/memory/layout.ts";
+import { BOX_BYTES, LINE_SHIFT, MOST_BOXES, type CompiledModule } from "../../wasm/compiled-format.ts";
+
+/** The heap of a session, and of one among very many. A call that outgrows it is made again in TypeScript. */
+export const HEAP_BYTES = { ample: 32 * 2 ** 20, lean: 2 ** 20 };
+const LARGEST_ADDRESS = 2 ** 31 - 2 ** 17;
+const LARGEST_MEMORY = 2 ** 32 - 2 ** 17;
+const FRAMES_BYTES = 16384;
+const LIST_HEAD_BYTES = 16;
+const ALIGNMENT = 64;
+
+export interface Spare {
+  readonly modes: number;
+  /** By step: whether its body has run. */
+  readonly ran: number;
+  readonly player: number;
+  readonly payload: number;
+  readonly frames: number;
+  readonly framesEnd: number;
+  readonly boxes: number;
+  readonly tables: number;
+  readonly settings: Readonly<Record<string, number>>;
+  readonly listHeads: number;
+  readonly listHeadsEnd: number;
+  readonly lists: readonly number[];
+  readonly heap: number;
+  readonly heapEnd: number;
+  /** A byte for each line of the world, and the lines' copies. */
+  readonly marks: number;
+  readonly lines: number;
+  readonly shadow: number;
+}
+
+const aligned = (address: number): number => Math.ceil(address / ALIGNMENT) * ALIGNMENT;
+
+/** The size of a memory with room for compiled code, or of the world alone if that is too large. */
+export function bytesWithSpare(worldBytes: number, heapBytes: number): number {
+  const world = aligned(worldBytes);
+  const shadow = Math.min(world * 3 + heapBytes, LARGEST_ADDRESS);
+  return shadow > world * 1.1 && shadow + world <= LARGEST_MEMORY ? shadow + world : worldBytes;
+}
+
+export interface SpareNeeds {
+  readonly frameBytes: number;
+  readonly payloadBytes: number;
+  settingLength(path: string): number;
+}
+
+/** Undefined if the memory has no room. */
+export function planSpare(
+  layout: Layout,
+  memoryBytes: number,
+  { manifest, tables }: CompiledModule,
+  needs: SpareNeeds,
+): Spare | undefined {
+  const world = aligned(layout.bytes);
+  let top = world;
+  const take = (bytes: number): number => (top = aligned(top) + bytes) - bytes;
+  const [lines, steps] = [world >> LINE_SHIFT, manifest.steps.length];
+  const capacityOf = (kinds: readonly number[]): number =>
+    kinds.reduce((sum, kind) => sum + layout.kinds[kind].capacity, 0);
+  const fixed = {
+    ...{ modes: take(steps * 2), player: take(4 + needs.payloadBytes) },
+    ...{ frames: take(Math.max(FRAMES_BYTES, needs.frameBytes)), framesEnd: top },
+    ...{ listHeads: take(manifest.lists.length * LIST_HEAD_BYTES), listHeadsEnd: top },
+    ...{ boxes: take(MOST_BOXES * BOX_BYTES), tables: take(tables.length), marks: take(lines), lines },
+    settings: Object.fromEntries(manifest.listSettings.map((path) => [path, take(needs.settingLength(path) * 8)])),
+    lists: manifest.lists.map((kinds) => take(capacityOf(kinds) * 4 + ALIGNMENT)),
+    heap: take(0),
+  };
+  const shadow = Math.min(memoryBytes - world, LARGEST_ADDRESS) & -ALIGNMENT;
+  return shadow > top + ALIGNMENT
+    ? { ...fixed, ran: fixed.modes + steps, payload: fixed.player + 4, heapEnd: shadow - ALIGNMENT, shadow }
+    : undefined;
+}
