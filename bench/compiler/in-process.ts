@@ -1,0 +1,178 @@
+// One measurement that times sessions in turns, printed as JSON: `KIND NAME CONDITIONS`. Each gets a process of its
+// own, so that what the engine's JavaScript has seen of one simulation does not slow the next.
+
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build, type Plugin } from "esbuild";
+import * as current from "retick";
+import type { Definition, Session, Simulation, StartOptions } from "retick";
+import type { arena } from "retick/arena";
+import { timeTogether } from "../../dist/bench/timing.js";
+import { moduleOf } from "../../dist/compiler/cache.js";
+import { compileSimulation } from "../../dist/compiler/compile-simulation.js";
+import { importTracked } from "../../dist/compiler/load/import-simulation.js";
+import { inCheckout, ROOT, workloadFile, type Conditions } from "./checkout.ts";
+import { hasCCompiler, PORTS, stateOf, timePort } from "./native.ts";
+import { WORKLOAD_HASHES } from "./workloads.ts";
+
+export type Times = Partial<Record<"ts" | "compiled" | "twoThreads" | "release" | "native", number>>;
+
+const [kind, name, given] = process.argv.slice(2);
+const { brief, release, folder }: Conditions = JSON.parse(given);
+const [WARM_TICKS, TIMED_TICKS] = brief ? [5, 5] : [20, 80];
+const SMALL: Readonly<Record<string, object>> = {
+  sparks: { count: 5003 },
+  crowd: { count: 5003 },
+  galaxy: { count: 101 },
+  wildfire: { side: 65 },
+};
+const ENTRIES = { retick: "index.js", "retick/math": "math/index.js", "retick/arena": "systems/index.js" };
+
+const entryOf = (root: string, specifier: string): string =>
+  pathToFileURL(join(root, "dist", ENTRIES[specifier as "retick"])).href;
+
+/** Every system from its TypeScript, even one that has a kernel. */
+async function loadCompiled(file: string): Promise<Simulation> {
+  const imported = await importTracked(file);
+  const module = moduleOf(compileSimulation(imported, { kernels: false }).sections);
+  const supply = { take: () => module, isPrivate: true };
+  return current.load(imported.definition, { supply } as object);
+}
+
+/** With that checkout's own engine, whatever the import hooks would give. */
+async function loadIn(root: string, file: string): Promise<Simulation> {
+  const outfile = join(folder, `${name}-${root === ROOT ? "now" : "released"}.mjs`);
+  const engine: Plugin = {
+    name: "release",
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /^retick/ }, ({ path }) => ({ path: entryOf(root, path), external: true })),
+  };
+  const define = { "import.meta.url": JSON.stringify(pathToFileURL(file)) };
+  await build({
+    entryPoints: [file],
+    outfile,
+    define,
+    plugins: [engine],
+    bundle: true,
+    format: "esm",
+    target: "node20",
+  });
+  const { load }: typeof current = await import(entryOf(root, "retick"));
+  return load((await import(pathToFileURL(outfile).href)).default as Definition);
+}
+
+function requireEqual(what: string, hashes: readonly string[]): void {
+  if (new Set(hashes).size > 1) throw new Error(`The timed runs of ${what} ended apart: ${hashes.join(", ")}.`);
+}
+
+function tickInTurns(sessions: Readonly<Record<string, Session>>, ticks: number): Times {
+  const all = Object.values(sessions);
+  const timings = timeTogether(
+    all.map((session) => ({ run: () => void session.tick() })),
+    ticks,
+  );
+  requireEqual(
+    name,
+    all.map(({ stateHash, commandHash }) => `${stateHash} ${commandHash}`),
+  );
+  return Object.fromEntries(Object.keys(sessions).map((key, at) => [key, timings[at].medianMs]));
+}
+
+async function workload(): Promise<Times> {
+  const simulation = await loadCompiled(workloadFile(name));
+  const start = { seed: 5, settings: brief ? SMALL[name] : {} } as StartOptions;
+  const compiled = simulation.start(start);
+  const sessions = {
+    ts: simulation.start({ ...start, backend: "ts" }),
+    compiled,
+    twoThreads: simulation.start({ ...start, threads: 2 }),
+    ...(release && { release: (await loadIn(release, workloadFile(name))).start({ ...start, threads: 2 }) }),
+  };
+  tickInTurns(sessions, WARM_TICKS);
+  const warm = name in PORTS && hasCCompiler() ? stateOf(name, compiled) : undefined;
+  const times = tickInTurns(sessions, TIMED_TICKS);
+  if (!brief) requireEqual(`${name} and release 0.1.0`, [compiled.stateHash, WORKLOAD_HASHES[name]]);
+  return { ...times, native: warm && timePort(name, warm, TIMED_TICKS, compiled, folder) };
+}
+
+async function withoutKernels(): Promise<Times> {
+  const size = brief ? 5000 : name === "horde" ? 100_000 : 50_000;
+  const [file, settings] =
+    name === "horde"
+      ? ["dist/systems/index.js", { mode: "horde", creatures: size }]
+      : ["examples/boids/simulation.ts", { boids: size }];
+  const simulation = await loadCompiled(inCheckout(file));
+  const start = { seed: 1, settings } as StartOptions;
+  const [compiled, ts] = [simulation.start(start), simulation.start({ ...start, backend: "ts" })];
+  while (compiled.ticks < (brief ? 5 : 300)) compiled.tick();
+  ts.restore(compiled.snapshot());
+  tickInTurns({ ts, compiled }, WARM_TICKS);
+  return tickInTurns({ ts, compiled }, TIMED_TICKS);
+}
+
+/** The way to the nearest creature, as in examples/many-worlds. */
+function observe({ Position, query }: current.WorldOf<typeof arena>, observation: Float32Array): void {
+  const creatures = query(["creature"]);
+  let nearest = Infinity;
+  observation.fill(0);
+  for (let index = 0; index < creatures.length; index++) {
+    const dx = Position.x[creatures[index]] - Position.x[0];
+    const dy = Position.y[creatures[index]] - Position.y[0];
+    if (dx * dx + dy * dy >= nearest) continue;
+    nearest = dx * dx + dy * dy;
+    observation[0] = dx;
+    observation[1] = dy;
+  }
+}
+
+async function startSet(root: string, count: number): Promise<{ run(): void; hashes(): string }> {
+  const { startWorlds }: typeof current = await import(entryOf(root, "retick"));
+  const simulation: unknown = await loadIn(root, join(root, "dist", ENTRIES["retick/arena"]));
+  const worlds = startWorlds(simulation as Simulation<current.ShapeOf<typeof arena>>, {
+    count,
+    seed: 1,
+    observationSize: 2,
+    observe,
+  });
+  const inputs = new Float32Array(count * worlds.inputSize);
+  const [aim, fire] = ["aim", "fire"].map((field) => worlds.inputFields.indexOf(field));
+  return {
+    run(): void {
+      for (let world = 0, row = 0; world < count; world++, row += worlds.inputSize) {
+        inputs[row + aim] = Math.atan2(worlds.observations[2 * world + 1], worlds.observations[2 * world]);
+        inputs[row + fire] = 1;
+      }
+      worlds.step(inputs);
+    },
+    hashes: () => Array.from({ length: count }, (_, world) => worlds.session(world).stateHash).join(),
+  };
+}
+
+async function worlds(): Promise<Times> {
+  const [count, steps] = brief ? [20, 20] : [1000, 200];
+  const sets = [await startSet(ROOT, count), await startSet(release as string, count)];
+  timeTogether(sets, steps / 2);
+  const [compiled, released] = timeTogether(sets, steps);
+  if (sets[0].hashes() !== sets[1].hashes()) throw new Error("The small worlds ended apart from the release's.");
+  return { compiled: compiled.medianMs, release: released.medianMs };
+}
+
+export interface Census {
+  readonly systems: number;
+  /** The systems that do not compile, and `done` or an action if it does not. */
+  readonly left: readonly string[];
+}
+
+/** `name` is a list of files. */
+async function census(): Promise<Census> {
+  const found = { systems: 0, left: [] as string[] };
+  for (const file of name.split(",")) {
+    const imported = await importTracked(inCheckout(file));
+    const { steps } = compileSimulation(imported, { kernels: false }).manifest;
+    found.systems += Reflect.get(imported.definition, "systems").length;
+    found.left.push(...steps.flatMap((step) => (step.fallback ? `${imported.definition.id}.${step.name}` : [])));
+  }
+  return found;
+}
+
+console.log(JSON.stringify(await { workload, withoutKernels, worlds, census }[kind as "workload"]()));
