@@ -9,6 +9,7 @@ export default defineConfig({
       "retick/math": source("math/index.ts"),
       "retick/arena": source("systems/index.ts"),
       "retick/node": source("node.ts"),
+      "retick/vite": source("vite.ts"),
       retick: source("index.ts"),
     },
   },

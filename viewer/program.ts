@@ -3,8 +3,10 @@
 import { load, RetickError, type Definition, type Hands, type Recording, type Session, type Simulation } from "retick";
 import { arena } from "retick/arena";
 import type { Site } from "../src/node/serve/site.ts";
+import type { CodeSupply } from "../src/sim/compiled/compiled-steps.ts";
 import { assetsOf } from "../src/sim/load.ts";
 import type { Area } from "./stage/camera.ts";
+import { supplyOf } from "./systems.ts";
 
 export interface SimulationModule {
   readonly default: Definition;
@@ -32,7 +34,12 @@ export async function fetchBytes(address: string): Promise<Uint8Array> {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-async function loadFor(site: Site, definition: Definition, recording?: Recording): Promise<Simulation> {
+async function loadFor(
+  site: Site,
+  definition: Definition,
+  supply?: CodeSupply,
+  recording?: Recording,
+): Promise<Simulation> {
   const assets: Record<string, Uint8Array> = {};
   for (const name of assetsOf(definition)) {
     const bytes = name in site.assets ? await fetchBytes(site.assets[name]) : recording?.assets[name];
@@ -43,7 +50,9 @@ async function loadFor(site: Site, definition: Definition, recording?: Recording
     if (behaviour.wasm && rules in site.kernels) behaviour.wasm.href = besidePage(site.kernels[rules]).href;
   }
   const wasm = besidePage(site.simulation ? (site.kernels[definition.rules] ?? "core.wasm") : "arena.wasm");
-  return load(definition, { assets, wasm }).catch((error: unknown) => {
+  // A user's own module may hold systems from an earlier build, and a page cannot tell.
+  const compiled = site.simulation ? supply !== undefined : site.compile !== false;
+  return load(definition, { assets, wasm, compiled, supply }).catch((error: unknown) => {
     if (site.backend !== "ts") throw error;
     return load(definition, { assets, wasm: besidePage("core.wasm"), kernels: false });
   });
@@ -54,5 +63,7 @@ export async function openProgram(): Promise<Program> {
   const module: SimulationModule = site.simulation
     ? await import(besidePage(site.simulation).href)
     : { default: arena as Definition };
-  return { site, module, load: (recording) => loadFor(site, module.default, recording) };
+  const { systems } = site;
+  const supply = systems && (await supplyOf(module.default, fetchBytes(systems.url), systems.isReady));
+  return { site, module, load: (recording) => loadFor(site, module.default, supply, recording) };
 }

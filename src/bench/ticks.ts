@@ -1,10 +1,12 @@
 import type { Backend } from "../ecs/memory/world-memory.ts";
 import { RetickError } from "../errors.ts";
 import { botInputs } from "../sim/bot.ts";
+import type { SystemState } from "../sim/compiled/execution.ts";
 import { runUntil, type Driver } from "../sim/driver.ts";
 import type { Session, Snapshot } from "../sim/session.ts";
 import type { Simulation } from "../sim/simulation.ts";
 import type { StartOptions } from "../sim/start-options.ts";
+import { notesOn, type SystemNote } from "./notes.ts";
 import { iterationsFor, timeAlone, timeTogether, type Subject, type Timing } from "./timing.ts";
 
 export interface TickBenchOptions {
@@ -24,6 +26,8 @@ export interface BackendCost extends Timing {
   readonly nsPerEntity: number;
   /** The mean milliseconds of each system, from separate ticks with a clock read between systems. */
   readonly systems: Readonly<Record<string, number>>;
+  /** What ran each system in the last of those ticks. */
+  readonly as: Readonly<Record<string, SystemState["as"]>>;
   /** Both hashes after the last timed tick. */
   readonly stateHash: string;
   readonly commandHash: string;
@@ -38,6 +42,8 @@ export interface TickBench {
   readonly memoryBytes: number;
   readonly snapshotBytes: number;
   readonly backends: Readonly<Partial<Record<Backend, BackendCost>>>;
+  /** What holds systems back on the wasm backend. */
+  readonly notes: readonly SystemNote[];
   readonly hashesAgree: boolean;
   readonly hashMs: number;
   readonly snapshotMs: number;
@@ -100,7 +106,8 @@ export function benchTicks(simulation: Simulation, options: TickBenchOptions): T
         ticksPerSecond: 1000 / timing.meanMs,
         nsPerEntity: (timing.medianMs * 1e6) / Math.max(1, entities),
       };
-      return { ...timing, ...rates, systems, stateHash, commandHash };
+      const as = Object.fromEntries(session.pipeline.execution.describe().map(({ name, as }) => [name, as]));
+      return { ...timing, ...rates, systems, as, stateHash, commandHash };
     });
     rewind();
     let spare = last.snapshot();
@@ -112,6 +119,9 @@ export function benchTicks(simulation: Simulation, options: TickBenchOptions): T
       memoryBytes: last.state.footprint.bytes,
       snapshotBytes: origin.state.bytes.length,
       backends: Object.fromEntries(backends.map((backend, index) => [backend, costs[index]])),
+      notes: sessions.flatMap((session, index) =>
+        session.backend === "wasm" ? notesOn(session.pipeline.execution.describe(), costs[index].systems) : [],
+      ),
       hashesAgree: costs.every(
         (each) => each.stateHash === costs[0].stateHash && each.commandHash === costs[0].commandHash,
       ),

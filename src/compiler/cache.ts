@@ -31,14 +31,19 @@ export function moduleOf(sections: Uint8Array): CompiledModule {
   return CompiledModule.in(new WebAssembly.Module(Buffer.concat([MODULE_HEADER, sections]))) as CompiledModule;
 }
 
-export function readCached(key: string): CompiledModule | undefined {
+export function readCachedSections(key: string): Uint8Array | undefined {
   try {
     const bytes = readFileSync(fileOf(key));
     const sections = bytes.subarray(DIGEST_LENGTH);
-    return bytes.toString("latin1", 0, DIGEST_LENGTH) === sealOf(key, sections) ? moduleOf(sections) : undefined;
+    return bytes.toString("latin1", 0, DIGEST_LENGTH) === sealOf(key, sections) ? sections : undefined;
   } catch {
     return undefined;
   }
+}
+
+export function readCached(key: string): CompiledModule | undefined {
+  const sections = readCachedSections(key);
+  return sections && moduleOf(sections);
 }
 
 function evictOldest(folder: string): void {

@@ -4,7 +4,7 @@ import game from "./simulation.ts";
 
 const simulation = await load(game);
 
-test("both backends give the same hash on every tick", () => {
+test("the TypeScript and its compiled form give the same hash on every tick", () => {
   const ts = simulation.start({ seed: 1, backend: "ts" });
   const wasm = simulation.start({ seed: 1, backend: "wasm" });
   while (!ts.done) {

@@ -1,7 +1,7 @@
 // A player steers a net through drifting sparks, and catches as many as they can in half a minute.
 
 import { defineSchema, defineSimulation, t, type WorldOf } from "retick";
-import { clamp, cos, f32, sin, TAU } from "retick/math";
+import { clamp, cos, sin, TAU } from "retick/math";
 
 const SIZE = 1000;
 const NET_SPEED = 300;
@@ -12,7 +12,6 @@ const schema = defineSchema({
   settings: { sparks: t.u32.default(10_000), seconds: t.u32.default(30) },
   input: { moveX: t.axis, moveY: t.axis },
   streams: ["sparks"],
-  constants: { f32: { SIZE } },
   components: { Position: { x: t.f32, y: t.f32 }, Velocity: { x: t.f32, y: t.f32 } },
   resources: { Score: { caught: t.u32 } },
   kinds: {
@@ -41,16 +40,12 @@ function moveNet({ Position, first, inputs, dt }: World): void {
   Position.y[net] = clamp(Position.y[net] + inputs[0].moveY * NET_SPEED * dt, 0, SIZE);
 }
 
-/** The hot system. To match its kernel in assembly/index.ts to the bit, it rounds after every operation. */
-function drift({ Position, Velocity, stamps, dt }: World, begin: number, end: number): void {
-  for (const axis of ["x", "y"] as const) {
-    const position = Position[axis];
-    const velocity = Velocity[axis];
-    for (let id = begin; id < end; id++) {
-      if (stamps[id] === 0) continue;
-      position[id] += f32(velocity[id] * dt);
-      if (position[id] < 0 || position[id] > SIZE) velocity[id] = -velocity[id];
-    }
+function drift({ Position, Velocity, query, dt }: World): void {
+  for (const spark of query([Position, Velocity])) {
+    Position.x[spark] += Velocity.x[spark] * dt;
+    Position.y[spark] += Velocity.y[spark] * dt;
+    if (Position.x[spark] < 0 || Position.x[spark] > SIZE) Velocity.x[spark] *= -1;
+    if (Position.y[spark] < 0 || Position.y[spark] > SIZE) Velocity.y[spark] *= -1;
   }
 }
 
@@ -71,10 +66,9 @@ export default defineSimulation(schema, {
   id: "sparks",
   // Raise it whenever a change makes old recordings replay differently.
   rules: 1,
-  wasm: new URL("./kernels.wasm", import.meta.url),
   players: { max: 1 },
   setup,
-  systems: [moveNet, { name: "drift", run: drift, kernel: true, over: "spark", parallel: true }, catchSparks],
+  systems: [moveNet, drift, catchSparks],
   done: ({ tick, settings }) => tick >= settings.seconds * 60,
   result: ({ Score }) => ({ caught: Score.caught }),
   // It plays when a command is given no inputs.

@@ -50,6 +50,23 @@ describe("bench", () => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(/baseline has none of this run's cases/)]);
   });
 
+  it("says what runs each system, and which line holds one back", () => {
+    const source = `import { defineSimulation, t } from "retick";
+      export default defineSimulation({ id: "mixed", resources: { R: { n: t.u32 } }, systems: [
+        function plain({ R }) { R.n++; },
+        function dated({ R }) { R.n += JSON.stringify(R.n).length; },
+        function gapped({ R, tick }) { const list = [1]; list[2 + (tick % 3)] = 1; R.n += list.length; },
+      ] });`;
+    const [{ backends, notes }] = bench("--sim", file("mixed.ts", source)).json.cases;
+    expect(backends.wasm.as).toEqual({ plain: "compiled", dated: "typescript", gapped: "typescript" });
+    expect(Object.values(backends.ts.as)).toEqual(Array(3).fill("typescript"));
+    const about = (system) => notes.find((note) => note.system === system);
+    expect(about("dated")).toMatchObject({ kind: "fallback", line: 4 });
+    expect(about("gapped")).toMatchObject({ kind: "retreat", line: 5 });
+    const { stdout } = retick(["bench", "--brief", "--sim", "mixed.ts"], { cwd });
+    expect(stdout).toMatch(/gapped kept retreating.*\n +mixed.ts:5: /);
+  });
+
   it("fails when a timed pair ends on different hashes", () => {
     const source = `import { defineSimulation, t } from "retick";
       let calls = 0;

@@ -3,20 +3,18 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { retick, tempFolder } from "../support/cli.ts";
 
-it("init writes a project that builds, and whose backends agree", () => {
+it("init writes a project that compiles whole, and whose backends agree", () => {
   const cwd = join(tempFolder(), "My Game");
   expect(retick(["init", cwd]).status).toBe(0);
   const { name, dependencies } = JSON.parse(readFileSync(join(cwd, "package.json"), "utf8"));
   expect([name, existsSync(join(cwd, dependencies.retick.replace("file:", "")))]).toEqual(["my-game", true]);
-  expect(retick(["build"], { cwd }).status).toBe(0);
-  const parity = () => retick(["parity", "--sim", "simulation.ts", "--ticks", 200, "--json"], { cwd });
-  expect(parity().json).toMatchObject({ status: "ok", kernels: ["drift"] });
-
-  const kernel = join(cwd, "assembly/index.ts");
-  writeFileSync(kernel, readFileSync(kernel, "utf8").replaceAll("\n", "\r\n"));
-  expect(parity().status).toBe(0);
-  writeFileSync(kernel, readFileSync(kernel, "utf8").replace("f32x4.add", "f32x4.sub"));
-  expect(parity()).toMatchObject({ status: 2, stderr: expect.stringMatching(/\(drift\) are stale.*retick build/) });
+  expect(readdirSync(cwd)).not.toContain("assembly");
+  expect(retick(["build", "--strict"], { cwd }).status).toBe(0);
+  expect(retick(["parity", "--sim", "simulation.ts", "--ticks", 200, "--json"], { cwd }).json).toMatchObject({
+    status: "ok",
+    kernels: [],
+    compiled: ["moveNet", "drift", "catchSparks"],
+  });
 });
 
 it("init replaces nothing", () => {

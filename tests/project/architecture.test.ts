@@ -38,6 +38,7 @@ const LAYERS = [
   "bench",
   "compiler",
   "node",
+  "vite",
   "cli",
 ];
 const FEATURE_FOLDERS = ["perks", "bonuses", "weapons", "creatures/breeds"];

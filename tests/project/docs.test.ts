@@ -6,7 +6,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
-import { MAIN, ROOT, tempFolder } from "../support/cli.ts";
+import { MAIN, retick, ROOT, tempFolder } from "../support/cli.ts";
 import { typeErrors } from "./type-errors.ts";
 
 const PAGES = [
@@ -81,6 +81,16 @@ it("the tutorial can be followed", () => {
   );
 });
 
-it("the kernel of docs/kernels.md builds and matches", () => {
-  expect(existsSync(join(follow("docs/kernels.md"), "kernels.wasm"))).toBe(true);
+it("the commands of docs/compiler.md work", () => {
+  expect(existsSync(join(follow("docs/compiler.md"), "rain.wasm"))).toBe(true);
+});
+
+it("the kernel of docs/kernels.md builds and matches, and is stale once it is edited", () => {
+  const cwd = follow("docs/kernels.md");
+  const kernel = join(cwd, "assembly/index.ts");
+  const run = () => retick(["run", "--sim", "simulation.ts", "--ticks", 1], { cwd });
+  writeFileSync(kernel, readFileSync(kernel, "utf8").replaceAll("\n", "\r\n"));
+  expect(run().status).toBe(0);
+  writeFileSync(kernel, readFileSync(kernel, "utf8").replace("f32x4.sub", "f32x4.add"));
+  expect(run()).toMatchObject({ status: 2, stderr: expect.stringMatching(/\(fall\) are stale.*retick build/) });
 });

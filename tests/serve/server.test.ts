@@ -2,8 +2,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
+import { CompiledModule } from "../../src/wasm/compiled-format.ts";
 import { project } from "../compiler/kernels/project.ts";
 import { retick, tempFolder } from "../support/cli.ts";
+import { counter } from "../support/planted-cache.ts";
 import { serving } from "./serving.ts";
 
 const cwd = tempFolder();
@@ -91,6 +93,28 @@ describe("a wrong call", () => {
     const { status, stdout, stderr } = retick([...args, "--no-open"], { cwd });
     expect([status, stdout]).toEqual([2, ""]);
     expect(stderr).toMatch(message);
+  });
+});
+
+describe("a user's systems", () => {
+  writeFileSync(join(cwd, "counter.ts"), counter(1));
+  const formsIn = (bytes) => CompiledModule.in(new WebAssembly.Module(bytes)).manifest.steps[0];
+
+  it("are served once they are compiled", async () => {
+    const url = await serving(["play", "--sim", "counter.ts"], { cwd });
+    const bytes = await bytesAt(url, (await siteAt(url)).systems.url);
+    expect(formsIn(bytes)).toMatchObject({ name: "add", as: "compiled" });
+    expect((await siteAt(url)).systems.isReady).toBe(true);
+  });
+
+  it("are in a page that is written out, unless --no-compile is given", () => {
+    const siteOf = (folder, ...flags) => {
+      retick(["play", "--sim", "counter.ts", "-o", folder, ...flags], { cwd });
+      return JSON.parse(readFileSync(join(cwd, folder, "site.json"), "utf8"));
+    };
+    const { url, isReady } = siteOf("with").systems;
+    expect([isReady, formsIn(readFileSync(join(cwd, "with", url))).as]).toEqual([true, "compiled"]);
+    expect(siteOf("without", "--no-compile").systems).toBeUndefined();
   });
 });
 

@@ -65,6 +65,11 @@ describe.each([
     expect(report.vectors.checked).toBeGreaterThan(10_000);
   });
 
+  it("each recording replays on compiled systems", () => {
+    expect(report.left).toEqual([]);
+    expect(Math.min(...report.compiled)).toBeGreaterThan(0);
+  });
+
   it("golden hashes match: fresh and released recordings made under Node verify on both backends", () => {
     expect(report.verdicts).toEqual(
       hashes.flatMap((stateHash) => ["ts", "wasm"].map((backend) => ({ backend, status: "ok", stateHash }))),

@@ -1,7 +1,7 @@
 // What runs inside another engine's shell, once bundled. `GIVEN` is put in front of it.
 
 import "./shell-globals.ts";
-import { load, verify } from "../../src/index.ts";
+import { load, openPlayback, verify } from "../../src/index.ts";
 import { arena } from "../../src/systems/index.ts";
 import { checkVectors } from "../math/vector-check.ts";
 
@@ -16,7 +16,17 @@ async function main() {
       return { backend, status, reason, stateHash };
     }),
   );
-  return { vectors: checkVectors(GIVEN.vectors, Uint8Array.from(GIVEN.probe)), verdicts };
+  // Verifying keeps its session to itself.
+  const forms = GIVEN.recordings.map((bytes) => {
+    const playback = openPlayback(simulation, Uint8Array.from(bytes));
+    for (let tick = 0; tick < 100; tick++) playback.step();
+    return playback.session.pipeline.execution.describe();
+  });
+  const left = forms.flat().flatMap(({ name, as }) => (as === "typescript" ? name : []));
+  const compiled = forms.map(
+    (systems) => systems.filter(({ as, hasRunInWasm }) => as === "compiled" && hasRunInWasm).length,
+  );
+  return { left, compiled, vectors: checkVectors(GIVEN.vectors, Uint8Array.from(GIVEN.probe)), verdicts };
 }
 
 main().then(

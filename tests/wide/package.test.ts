@@ -1,11 +1,11 @@
 // The package as strangers get it. These tests install from the registry.
 
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build as bundle } from "esbuild";
-import { build, preview } from "vite";
+import { build, createServer, preview } from "vite";
 import { beforeAll, describe, expect, it, vi } from "vitest";
 import { ROOT, tempFolder } from "../support/cli.ts";
 import { openPage } from "./chromium.ts";
@@ -86,7 +86,7 @@ describe("the package", () => {
       "jsep",
       "retick",
     ]);
-    expect(paths.filter((path) => /retick\/dist\/(node|batch|build|cli|serve|page)\b/.test(path))).toEqual([]);
+    expect(paths.filter((path) => /retick\/dist\/(node|compiler|vite|cli|page)\b/.test(path))).toEqual([]);
   });
 });
 
@@ -107,7 +107,11 @@ describe("a project from `retick init`", () => {
     expect(run(project, "npm", "run", script)).toContain(`retick ${script}`);
   });
 
-  it("runs in Chromium when built with Vite, to Node's hash", async () => {
+  const loopback = { host: "127.0.0.1", port: 0 };
+  it.each([
+    ["built", async (config) => (await build(config), preview({ ...config, preview: loopback }))],
+    ["served", async (config) => (await createServer({ ...config, server: loopback })).listen()],
+  ])("runs compiled in Chromium when %s by Vite, to Node's hash", async (_, serve) => {
     writeFileSync(
       join(project, "index.html"),
       '<link rel="icon" href="data:,"><script type="module" src="./main.ts"></script>',
@@ -119,24 +123,25 @@ describe("a project from `retick init`", () => {
       load(game).then((simulation) => {
         const session = simulation.start();
         while (session.ticks < 120) session.tick(botInputs(session));
-        document.body.innerHTML = "<output>" + session.backend + " " + session.stateHash + "</output>";
+        document.body.innerHTML = "<output>" + session.pipeline.execution.compiledRun() + " " + session.stateHash + "</output>";
       });`,
     );
-    const config = { root: project, configFile: false, logLevel: "error" };
-    await build(config);
-    const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
+    const server = await serve({ root: project, logLevel: "error" });
     try {
       const page = await openPage(server.resolvedUrls.local[0]);
-      expect(await page.textContent("output")).toBe(`wasm ${run120().stateHash}`);
+      expect(await page.textContent("output")).toBe(`moveNet,drift,catchSparks ${run120().stateHash}`);
     } finally {
       await server.close();
     }
   });
 
-  it("notices a kernel that was edited and not built", () => {
-    const kernel = join(project, "assembly/index.ts");
-    writeFileSync(kernel, readFileSync(kernel, "utf8").replace("f32x4.add", "f32x4.sub"));
-    expect(() => run120()).toThrow(/\(drift\) are stale: assembly\/index.ts changed/);
-    expect(run120("--backend", "ts").ticks).toBe(120);
+  it("has its systems compiled under vitest", () => {
+    const source = `import { load } from "retick"; import { expect, test } from "vitest"; import game from "./simulation.ts";
+      test("compiled", async () => {
+        const systems = (await load(game)).start().pipeline.execution.describe();
+        expect(systems.map(({ as }) => as)).toEqual(["compiled", "compiled", "compiled"]);
+      });`;
+    writeFileSync(join(project, "compiled.test.js"), source);
+    expect(run(project, "npx", "vitest", "run", "compiled")).toMatch(/1 passed/);
   });
 });

@@ -2,5 +2,11 @@
 
 import { TextDecoder, TextEncoder } from "@kayahr/text-encoding";
 
-// The arena needs a URL only to name a module, which these tests give as bytes.
-Object.assign(globalThis, { TextDecoder, TextEncoder, URL: Object });
+// A simulation needs a URL only to name a module, which these tests give as bytes.
+Object.assign(globalThis, {
+  TextDecoder,
+  TextEncoder,
+  URL: class {
+    href = "";
+  },
+});

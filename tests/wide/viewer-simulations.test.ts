@@ -113,6 +113,18 @@ describe("a user's simulation", () => {
     await page.getByRole("table", { name: "Cost by system" }).getByText("audit").waitFor();
   });
 
+  it.each([
+    ["compiled", []],
+    ["typescript", ["--no-compile"]],
+  ])("runs as %s with %j", async (form, flags) => {
+    const sim = sled("timed.ts");
+    run("record", ...sim, "--ticks", 36_000, "-o", `${form}.rtk`);
+    const page = await openPage(await serving(["view", `${form}.rtk`, ...sim, ...flags], { cwd }));
+    await hasStatus(page, "Verified");
+    await page.getByRole("tab", { name: "Cost" }).click();
+    await page.getByRole("table", { name: "Cost by system" }).getByRole("cell", { name: form }).waitFor();
+  });
+
   it("gets a dot for each position", async () => {
     const page = await openPage(await serving(["play", ...sled("plain.ts")], { cwd }));
     await click(page, "Start");

@@ -16,7 +16,7 @@ async function init(folder: string, flags: { engine?: string; json?: boolean }):
 export function declareInit(program: Command): void {
   program
     .command("init")
-    .description("write a small project: a simulation, a kernel and a determinism test")
+    .description("write a small project: a simulation and its determinism tests")
     .argument("<dir>", "the project's folder")
     .option("--engine <specifier>", "where npm gets retick from (default: a copy of this one, in vendor/)")
     .option("--json", "print one JSON document")

@@ -29,15 +29,22 @@ export function withPageOptions(command: Command): Command {
 }
 
 export async function openPage(recordings: readonly string[], flags: PageFlags): Promise<void> {
-  const [{ gatherSite }, { serve }] = await Promise.all([
+  const [{ finishedFiles, gatherSite }, { serve }] = await Promise.all([
     import("../../node/serve/gather-site.ts"),
     import("../../node/serve/server.ts"),
   ]);
-  const { sim: file, backend, port = 0, out } = flags;
+  const { sim: file, backend, compile = true, port = 0, out } = flags;
   const simulation = file === undefined ? undefined : { file, definition: await openDefinition(flags) };
-  const files = await gatherSite({ recordings, simulation, assets: await readAssets(flags), backend });
+  const files = await gatherSite({
+    recordings,
+    simulation,
+    assets: await readAssets(flags),
+    backend,
+    compile,
+    onNotice: warn,
+  });
   if (out !== undefined) {
-    await writeFolder(out, files, { overwrite: flags.force });
+    await writeFolder(out, await finishedFiles(files), { overwrite: flags.force });
     return flags.json ? printJson({ folder: out, files: [...files.keys()] }) : print(`Wrote the page to ${out}.`);
   }
   const url = await serve(files, port);

@@ -109,7 +109,12 @@ const otherFields = {
 } as const;
 
 /**
- * The field types.
+ * The field types. Besides the numbers:
+ *
+ * - `t.bool` reads as a boolean; a column holds 0 or 1.
+ * - `t.ref` is an entity. It reads as the entity's id, or as `NONE` once that entity is gone.
+ * - `t.axis` is for inputs and actions: -1 to 1, quantised to 255 steps.
+ * - `t.angle` is for inputs and actions: radians, wrapped to [-π, π) and quantised to 65,536 steps.
  *
  * @example
  * ```ts

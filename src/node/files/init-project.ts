@@ -38,8 +38,8 @@ function projectManifest(folder: string, engine: string, { devDependencies }: Ma
     type: "module",
     scripts: {
       build: "retick build",
-      test: "retick build && tsc && vitest run",
-      start: `retick build && ${command("run")}`,
+      test: "tsc && retick build --strict && vitest run",
+      start: command("run"),
       record: command("record", " -o run.rtk --force"),
       verify: command("verify", " run.rtk"),
       view: command("view", " run.rtk"),

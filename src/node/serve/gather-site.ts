@@ -5,12 +5,13 @@ import type { Backend } from "../../ecs/memory/world-memory.ts";
 import { RetickError } from "../../errors.ts";
 import { readInput } from "../files/files.ts";
 import type { Definition } from "../../sim/definition.ts";
+import { addSystems, describeSite } from "./add-systems.ts";
 import type { Site } from "./site.ts";
 
 const PAGE = new URL("../../../dist/page/", import.meta.url);
 
-/** Contents by address. */
-export type Files = Map<string, Uint8Array>;
+/** Contents by address. A promise is a file that is still being built. */
+export type Files = Map<string, Uint8Array | Promise<Uint8Array>>;
 
 export interface SiteSources {
   readonly recordings: readonly string[];
@@ -18,6 +19,8 @@ export interface SiteSources {
   readonly simulation?: { readonly file: string; readonly definition: Definition };
   readonly assets: Readonly<Record<string, Uint8Array>>;
   readonly backend?: Backend;
+  readonly compile: boolean;
+  onNotice(text: string): void;
 }
 
 async function readPage(): Promise<Files> {
@@ -41,7 +44,8 @@ async function addSimulation(files: Files, file: string, definition: Definition)
 }
 
 /** Reads the page and all that it is to show. No request then reaches the file system. */
-export async function gatherSite({ recordings, simulation, assets, backend }: SiteSources): Promise<Files> {
+export async function gatherSite(sources: SiteSources): Promise<Files> {
+  const { recordings, simulation, assets, backend, compile, onNotice } = sources;
   const files = await readPage();
   const add = (url: string, bytes: Uint8Array): string => (files.set(url, bytes), url);
   const areNamesDistinct = new Set(recordings.map((file) => basename(file))).size === recordings.length;
@@ -55,7 +59,15 @@ export async function gatherSite({ recordings, simulation, assets, backend }: Si
     assets: Object.fromEntries(Object.entries(assets).map(([name, bytes], at) => [name, add(`assets/${at}`, bytes)])),
     kernels: {},
     backend,
+    compile,
     ...(simulation && (await addSimulation(files, simulation.file, simulation.definition))),
   };
-  return files.set("site.json", Buffer.from(JSON.stringify(site)));
+  const compiles = simulation && compile && backend !== "ts";
+  return compiles ? addSystems(files, site, simulation.file, onNotice) : describeSite(files, site);
+}
+
+/** Waits for what is still being built. */
+export async function finishedFiles(files: Files): Promise<Map<string, Uint8Array>> {
+  await Promise.all(files.values());
+  return new Map(await Promise.all([...files].map(async ([name, bytes]) => [name, await bytes] as const)));
 }

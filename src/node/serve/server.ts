@@ -28,7 +28,11 @@ const HEADERS = {
   "Cross-Origin-Embedder-Policy": "require-corp",
 };
 
-function answer(files: Files, { method, url = "/", headers }: IncomingMessage, response: ServerResponse): void {
+async function answer(
+  files: Files,
+  { method, url = "/", headers }: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   const send = (status: number, body: Uint8Array | string, extension = ".txt"): void => {
     response
       .writeHead(status, { ...HEADERS, "Content-Type": TYPES[extension] ?? "application/octet-stream" })
@@ -40,7 +44,7 @@ function answer(files: Files, { method, url = "/", headers }: IncomingMessage, r
     return send(405, "This server only gives files.\n");
   }
   const name = url.split("?")[0].slice(1) || "index.html";
-  const body = files.get(name);
+  const body = await files.get(name);
   return body ? send(200, body, extname(name)) : send(404, "There is no such file.\n");
 }
 

@@ -8,6 +8,10 @@ export interface Site {
   readonly simulation?: string;
   /** The WebAssembly modules, by rules version. */
   readonly kernels: Readonly<Record<number, string>>;
+  /** A user's compiled systems. Until they are ready, the server holds a request for them. */
+  readonly systems?: { readonly url: string; readonly isReady: boolean };
+  /** False runs the systems that have no kernel as TypeScript. */
+  readonly compile?: boolean;
   readonly assets: Readonly<Record<string, string>>;
   readonly backend?: Backend;
 }

@@ -8,6 +8,7 @@ export function CostPanel({ desk: { viewer, act } }: { desk: Desk }): VNode {
   if (log.ticks === 0) return <p class="faint">Play or step, to time the systems.</p>;
   const costs = [...log.milliseconds].sort(([, a], [, b]) => b - a);
   const microseconds = (ms: number): string => ((ms * 1000) / log.ticks).toFixed(1);
+  const forms = new Map(session.pipeline.execution.describe().map(({ name, as }) => [name, as]));
   const marks = log.last?.tick === session.ticks ? log.last.rngMarks : undefined;
   const drawsNow = (phase: string): string =>
     marks ? count(marks.reduce((sum, mark) => sum + (mark.phase === phase ? mark.draws : 0), 0)) : "";
@@ -43,6 +44,7 @@ export function CostPanel({ desk: { viewer, act } }: { desk: Desk }): VNode {
         <thead>
           <tr>
             <th colSpan={2}>Cost by system</th>
+            <th>Runs as</th>
             <th>Mean µs</th>
           </tr>
         </thead>
@@ -53,6 +55,7 @@ export function CostPanel({ desk: { viewer, act } }: { desk: Desk }): VNode {
               <td class="bar">
                 <Meter label={system} share={ms / costs[0][1]} />
               </td>
+              <td>{forms.get(system)}</td>
               <td>{microseconds(ms)}</td>
             </tr>
           ))}
