@@ -1,0 +1,53 @@
+// Compares random systems, compiled and interpreted: `npm run test:random -- --from 0 --to 500`.
+// Prints a line of JSON for each seed as it ends, so a run that was stopped goes on from the next, and then the totals.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { compare, Tally } from "./compare.ts";
+import { shrink } from "./shrink.ts";
+import { moduleSource, randomProgram } from "./systems.ts";
+
+/** Seeds take these in turn. */
+const SETTINGS = [{ compile: {}, start: {} }];
+
+const { values: flags } = parseArgs({
+  options: {
+    from: { type: "string", default: "0" },
+    /** One past the last seed. Each seed is one module. */
+    to: { type: "string", default: "500" },
+    systems: { type: "string", default: "200" },
+    /** The name of the one system to run. */
+    only: { type: "string" },
+    /** A folder for the module of each finding, which is shrunk first. */
+    shrink: { type: "string" },
+    /** Stops after the first seed with a finding. */
+    bail: { type: "boolean", default: false },
+  },
+});
+
+// A fault of the compiler then shows as one system's fallback, and the rest of the module still runs.
+delete process.env.RETICK_COMPILER_FAULTS;
+
+async function reportOf(program, setting, finding) {
+  const { system, sort, detail } = flags.shrink ? await shrink(program, setting, finding) : finding;
+  const { name } = finding.system;
+  if (!flags.shrink) return { name, sort, detail };
+  writeFileSync(join(flags.shrink, `seed${program.seed}-${name}.mjs`), moduleSource({ ...program, systems: [system] }));
+  return { name, sort, detail, source: system.source, shrunkFrom: finding.system.source.length };
+}
+
+const tally = new Tally();
+let found = 0;
+for (let seed = Number(flags.from); seed < Number(flags.to) && !(flags.bail && found > 0); seed++) {
+  const program = randomProgram(seed, Number(flags.systems));
+  if (flags.only) program.systems = program.systems.filter(({ name }) => name === flags.only);
+  const setting = SETTINGS[seed % SETTINGS.length];
+  const findings = [];
+  for (const finding of await compare(program, setting, tally))
+    findings.push(await reportOf(program, setting, finding));
+  found += findings.length;
+  console.log(JSON.stringify({ seed, findings, soFar: { ...tally, unsupported: undefined } }));
+}
+console.log(JSON.stringify({ ...tally, found }));
+process.exitCode = found > 0 ? 1 : 0;

@@ -1,0 +1,73 @@
+// A longer run of the random systems, and proof that they find faults: each is planted in a copy of the compiler.
+
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { transformSync } from "esbuild";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { ROOT, runRandomSystems } from "../compiler/random/run.ts";
+
+const SEARCH = "--to 40 --systems 25";
+const MINUTES = 60_000;
+
+/** By name: a file of the compiler, a piece of its source, and what takes its place. */
+const FAULTS = {
+  "negative zero is dropped": ["analyse/representation", "exact.negZero && this.#needs(node, SIGN)", "false"],
+  "a bounds check is dropped": ["analyse/conditions", "a.lo >= 0 && isBelow(a, b, args[1])", "a.lo >= 0"],
+  "an overflow check is dropped": ["transform/lower-numbers", 'out.guard(out.op("i64.le_u"', 'void (out.op("i64.le_u"'],
+  "an undo mark is dropped": ["transform/undo", 'out.node("keep", "none", [args[0]], { access });', ";"],
+  "doubles are rounded to float32 too early": ["transform/views", "operands.every(({ facts }) => facts.f32)", "true"],
+  "unsigned numbers are compared as signed": ["transform/lower-numbers", 'all(isInt) ? "s" : "u"', '"s"'],
+  "a large number saturates where it should wrap": [
+    "transform/views",
+    "facts.lo > INT_MIN - 1 && facts.hi < INT_MAX + 1",
+    "true",
+  ],
+  "a half is rounded down": [
+    "transform/lower-numbers",
+    'out.op("f64.gt", out.op("f64.sub", up',
+    'out.op("f64.ge", out.op("f64.sub", up',
+  ],
+};
+
+let copy;
+
+beforeAll(() => {
+  copy = mkdtempSync(join(tmpdir(), "retick-planted-"));
+  for (const path of ["package.json", "dist", "wasm", "bench/register.js", "tests/compiler/random"])
+    cpSync(join(ROOT, path), join(copy, path), { recursive: true });
+  symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"), "junction");
+});
+
+afterAll(() => rmSync(copy, { recursive: true }));
+
+function plant([file, sound, faulty]) {
+  const source = readFileSync(join(ROOT, `src/compiler/${file}.ts`), "utf8");
+  expect(source).toContain(sound);
+  const { code } = transformSync(source.replace(sound, faulty), { loader: "ts" });
+  const built = `dist/compiler/${file}.js`;
+  writeFileSync(join(copy, built), code.replaceAll('.ts";', '.js";'));
+  onTestFinished(() => cpSync(join(ROOT, built), join(copy, built)));
+}
+
+test("the systems that find the planted faults find none in the real compiler", { timeout: 10 * MINUTES }, async () => {
+  const { findings, systems, compiled } = await runRandomSystems(SEARCH, copy);
+  expect(findings).toEqual([]);
+  expect(compiled).toBeGreaterThan(systems * 0.95);
+});
+
+test.for(Object.keys(FAULTS))("they find that %s", { timeout: 10 * MINUTES }, async (name) => {
+  plant(FAULTS[name]);
+  const { findings, systems } = await runRandomSystems(`${SEARCH} --bail`, copy);
+  console.log(`${name}: ${findings.length} of the first ${systems} systems`);
+  expect(findings.map(({ sort }) => sort)).toContain("difference");
+});
+
+test("a finding is shrunk to a small program", { timeout: 10 * MINUTES }, async () => {
+  plant(FAULTS["negative zero is dropped"]);
+  const { findings } = await runRandomSystems(`--to 200 --systems 3 --bail --shrink ${copy}`, copy);
+  const [{ sort, source, shrunkFrom }] = findings;
+  expect(sort).toBe("difference");
+  expect(source.length).toBeLessThan(shrunkFrom);
+  expect(source.split("\n").length).toBeLessThan(12);
+});
