@@ -37,7 +37,7 @@ const deterministic = {
 };
 
 export default defineConfig(
-  { ignores: ["api", "dist", "wasm", "coverage", "**/generated", "bench/workloads"] },
+  { ignores: ["api", "dist", "wasm", "coverage", "**/generated", "tests/compiler/fixtures", "bench/workloads"] },
   js.configs.recommended,
   ts.configs.strict,
   { languageOptions: { globals: { URL: "readonly", process: "readonly", console: "readonly" } } },

@@ -11,9 +11,10 @@ import {
   isStandIn,
   LibraryObject,
   listItem,
+  listItemOrNothing,
 } from "./intrinsics.ts";
 import { apart, assume, dropFirst, outside, ownKeys, setListItem, unsupported } from "./intrinsics.ts";
-import { sortItems, type Compare } from "./sort.ts";
+import { byText, sortItems, type Compare } from "./sort.ts";
 
 export type Visit = (item: never, index: number, all: never) => unknown;
 export type Items = unknown[] | Sequence;
@@ -62,7 +63,8 @@ export function putAt(items: Items, index: number, value: unknown): void {
 
 export function forEachOf(source: unknown, visit: (item: never) => void): void {
   apart(source, (items) => {
-    if (isList(items)) for (let index = 0; index < items.length; index++) visit(listItem(items, index) as never);
+    if (isList(items))
+      for (let index = 0; index < items.length; index++) visit(listItemOrNothing(items, index) as never);
     else if (isStandIn(items)) (items as Iterable).$each(visit as never);
     else if (items instanceof Map || items instanceof Set || typeof items === "string")
       forEachOf(items[Symbol.iterator](), visit);
@@ -246,6 +248,14 @@ export const READING = {
   toSorted(this: Items, compare?: Compare): unknown[] {
     return READING.slice.call(this).sort(compare as never);
   },
+  with(this: Items, position: number, value: unknown): unknown[] {
+    const list = listFrom(READING.values.call(this));
+    const whole = Math.trunc(+position) || 0;
+    const index = whole < 0 ? whole + list.length : whole;
+    demand(isIndex(index, list.length));
+    setListItem(list, index, value);
+    return list;
+  },
   toReversed(this: Items): unknown[] {
     return READING.slice.call(this).reverse();
   },
@@ -275,11 +285,7 @@ export const REARRANGING = {
     return this;
   },
   sort(this: Items, compare?: Compare): Items {
-    sortItems(
-      this,
-      compare ??
-        unsupported("sort() has no comparator, so it compares strings", "Give it one, such as (a, b) => a - b."),
-    );
+    sortItems(this, compare ?? byText);
     return this;
   },
 };
@@ -308,13 +314,13 @@ export const RESIZING = {
   },
   pop(this: unknown[]): unknown {
     if (this.length === 0) return undefined;
-    const last = listItem(this, this.length - 1);
+    const last = listItemOrNothing(this, this.length - 1);
     this.length--;
     return last;
   },
   shift(this: unknown[]): unknown {
     if (this.length === 0) return undefined;
-    const first = listItem(this, 0);
+    const first = listItemOrNothing(this, 0);
     dropFirst(this);
     return first;
   },
@@ -336,10 +342,12 @@ export const RESIZING = {
 
 export function makeArray(...args: unknown[]): unknown[] {
   if (args.length !== 1 || typeof args[0] !== "number") return args;
-  const [length] = args;
-  demand(isIndex(length, 2 ** 28));
-  const list: unknown[] = [];
-  for (let index = 0; index < length; index++) append(list, hole());
+  return addHoles([], args[0]);
+}
+
+export function addHoles(list: unknown[], length: number): unknown[] {
+  check(isIndex(length, 2 ** 28), "an array was given an index or a length that is negative, fractional or huge");
+  for (let index = list.length; index < length; index++) append(list, hole());
   return list;
 }
 

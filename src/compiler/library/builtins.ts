@@ -13,6 +13,8 @@ export const isSafeInteger = (value: unknown): boolean =>
   isInteger(value) && Math.abs(value as number) <= Number.MAX_SAFE_INTEGER;
 export const isNotANumber = (value: unknown): boolean => typeof value === "number" && value !== value;
 
+export const wholePart = (value: number): number => Math.trunc(value) || 0;
+
 export function sign(given: number): number {
   const value = +given;
   return value > 0 ? 1 : value < 0 ? -1 : value;

@@ -11,6 +11,7 @@ import {
   isKnown,
   listItem,
   moveToHeap,
+  placeInHeap,
   setListItem,
   unsupported,
 } from "./intrinsics.ts";
@@ -31,9 +32,12 @@ function hashOf(given: unknown): number {
         ? key | 0
         : Number(instruction<bigint>("i64.reinterpret_f64", key) >> 32n) ^ key;
     if (isKnown(key)) return atBuild(numberFor, key);
-    return unsupported(
-      "A Map or a Set has a key that the system built",
-      "Use a number as the key, such as y * width + x.",
+    return (
+      placeInHeap(key as object) ??
+      unsupported(
+        "A Map or a Set has a key that is a built string or a function",
+        "Use a number, such as y * width + x.",
+      )
     );
   });
   const mixed = Math.imul(bits, GOLDEN);

@@ -2,6 +2,7 @@
 // system and never runs. These are the operations that it is made of: specialise/intrinsics.ts gives them their meaning.
 
 import type { Access, Func, WholeRange } from "../ir/node.ts";
+import type { WrittenOp } from "../specialise/written.ts";
 
 /** A member that such an object lacks is one with no compiled form, and not `undefined`. */
 // eslint-disable-next-line @typescript-eslint/no-extraneous-class
@@ -70,9 +71,15 @@ export const isStandIn = intrinsic<(value: unknown) => boolean>();
 /** These two take an index that is known to be inside. */
 export const listItem = intrinsic<<Item>(list: readonly Item[], index: number) => Item>();
 export const setListItem = intrinsic<<Item>(list: Item[], index: number, value: Item) => void>();
+/** A hole gives `undefined`. */
+export const listItemOrNothing = intrinsic<<Item>(list: readonly Item[], index: number) => Item | undefined>();
+/** Where in the heap an object is, which it is moved to. */
+export const placeInHeap = intrinsic<(object: object) => number | undefined>();
 export const append = intrinsic<<Item>(list: Item[], value: Item) => void>();
 export const dropFirst = intrinsic<(list: unknown[]) => void>();
 export const moveToHeap = intrinsic<(list: unknown[]) => void>();
+/** Extends the history of what a buffer has been given, or makes a claim about it. */
+export const written = intrinsic<(op: WrittenOp, history: number, index: number, name: string) => number>();
 export const hole = intrinsic<() => never>();
 /** What `for…in` visits. Undefined for an array. */
 export const ownKeys = intrinsic<(object: unknown) => string[] | undefined>();

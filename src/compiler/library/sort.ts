@@ -10,6 +10,23 @@ export type Compare = (a: never, b: never) => number;
 const LONG = 64;
 const RUN = 32;
 
+function digitsOf(size: number): number {
+  let scale = 1;
+  while (scale * 10 <= size) scale *= 10;
+  return scale;
+}
+
+/** The order with no comparator, which is that of the texts. A minus comes before every digit. */
+export function byText(a: unknown, b: unknown): number {
+  if (typeof a === "string" && typeof b === "string") return a < b ? -1 : +(a > b);
+  const areSmall = typeof a === "number" && typeof b === "number" && a === (a | 0) && b === (b | 0);
+  check(areSmall, "sort() has no comparator, so it compares texts");
+  if (a < 0 !== b < 0) return a < 0 ? -1 : 1;
+  const [x, y] = [Math.abs(a), Math.abs(b)];
+  const [ofX, ofY] = [digitsOf(x), digitsOf(y)];
+  return (ofX < ofY ? x * (ofY / ofX) - y : x - y * (ofX / ofY)) || ofX - ofY;
+}
+
 /** Takes the run that the range begins with, and puts each later item in its place by binary search. */
 function sortRun(work: unknown[], from: number, to: number, isBefore: (a: unknown, b: unknown) => boolean): void {
   let end = from + 1;

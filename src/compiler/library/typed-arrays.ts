@@ -185,6 +185,10 @@ export class View extends Sequence {
     return this.slice().sort(compare);
   }
 
+  with(position: number, value: unknown): View {
+    return makeView(this.$elements.inHeap, READING.with.call(this, position, value));
+  }
+
   toReversed(): View {
     return this.slice().reverse();
   }
@@ -203,7 +207,7 @@ function copyInto(target: View, start: number, source: View): void {
   copyBytes(to, addressOf(source.$elements, source.$place(0)), bytes);
 }
 
-function viewOfLength(elements: Elements, length: number): View {
+export function viewOfLength(elements: Elements, length: number): View {
   demand(isIndex(length, 2 ** 28));
   const address = allocate(length, 1 << elements.shift);
   return new View(elements, address >> elements.shift, assume(length, LENGTHS));
@@ -227,64 +231,11 @@ export function makeView(elements: Elements, source: unknown = 0): View {
   });
 }
 
-const ALL = -1;
-/** So many elements have a bit each. */
-const TRACKED = 30;
-
-/** A module's typed array that systems write. Nothing may be read from it that this call has not written. */
-export class Buffer extends View {
-  readonly $name: string;
-  /** A bit for each element that was written, or `ALL`. */
-  $written = 0;
-
-  constructor(elements: Elements, length: number, name: string) {
-    super(elements, viewOfLength(elements, length).$start, length);
-    this.$name = name;
-  }
-
-  $require(bits: number): void {
-    if (isKnown(this.$written) && (this.$written & bits) === bits) return;
-    unsupported(
-      `${this.$name} may still hold what an earlier call left in it`,
-      "Call its fill() first in every call, or declare it under `scratch`.",
-    );
-  }
-
-  override $item(index: number): unknown {
-    this.$require(isKnown(index) && index < TRACKED ? 1 << index : ALL);
-    return super.$item(index);
-  }
-
-  override $put(index: number, value: unknown): void {
-    if (isKnown(index) && index < TRACKED && isKnown(this.$written)) {
-      const written = this.$written | (1 << index);
-      this.$written = this.length <= TRACKED && written === (1 << this.length) - 1 ? ALL : written;
-    }
-    super.$put(index, value);
-  }
-
-  override $readAll(): void {
-    this.$require(ALL);
-  }
-
-  override subarray(from?: number, to?: number): View {
-    this.$require(ALL);
-    return super.subarray(from, to);
-  }
-
-  override fill(value: unknown, from?: number, to?: number): this {
-    if (from === undefined && to === undefined) this.$written = ALL;
-    return super.fill(value, from, to);
-  }
-}
-
 const typeOfArray = (array: ArrayBufferView): NumberType | undefined =>
   TYPES.find((type) => Object.getPrototypeOf(array) === STORAGE[type].array.prototype);
 
 export const heapElementsFor = (array: ArrayBufferView): Elements | undefined =>
   HEAP_ELEMENTS[typeOfArray(array) as NumberType];
-export const makeBuffer = (elements: Elements, length: number, name: string): Buffer =>
-  new Buffer(elements, length, name);
 
 const tables = new WeakMap<ArrayBufferView, View>();
 

@@ -2,9 +2,11 @@
 
 import { Field } from "../../ecs/schema/fields.ts";
 import type { Definition } from "../../sim/definition.ts";
-import { contentsOf, FOREIGN, isThing, WORLD, type Change } from "./heap-graph.ts";
-import { PointsTo, type Code } from "./points-to.ts";
-import type { Reflection } from "./reflection.ts";
+import { contentsOf, FOREIGN, isBuiltin, isThing, WORLD, type Change, type Thing } from "./heap-graph.ts";
+import { Code, PointsTo } from "./points-to.ts";
+import type { LiveFunction, Reflection } from "./reflection.ts";
+import { isReassigned } from "./script.ts";
+import { callbacksIn } from "./timing.ts";
 
 export { ANY_KEY } from "./heap-graph.ts";
 
@@ -39,31 +41,57 @@ const isDeclaration = (value: object): boolean => value instanceof Field || "sch
 
 export class Changes {
   readonly #analysis: PointsTo;
+  readonly #reflection: Reflection;
   readonly #roots: Root[];
   readonly #exported = new Map<unknown, string>();
 
   /** `exports` are all that a host can reach besides the definition. */
   constructor(reflection: Reflection, definition: Definition, exports: Readonly<Record<string, unknown>>) {
     const analysis = (this.#analysis = new PointsTo(reflection));
-    this.#roots = rootsOf(definition);
-    const seen = new Map(Object.entries(exports).map(([name, value]) => [value, name]));
-    for (const [value, name] of seen) {
-      if (!isThing(value) || isDeclaration(value)) continue;
-      if (typeof value === "function") this.#roots.push({ name: `the export ${name}`, func: value, isForeign: true });
-      else if (!Object.isFrozen(value) || value instanceof Map || value instanceof Set) this.#exported.set(value, name);
-      for (const part of contentsOf(value, reflection)) if (!seen.has(part)) seen.set(part, name);
-    }
+    const { heap } = analysis;
+    this.#reflection = reflection;
+    this.#roots = [...rootsOf(definition), ...this.#expose(exports)];
+    const scripts = reflection.userScripts.filter(({ isEngine }) => !isEngine);
+    const callbacks = scripts.flatMap((script) => callbacksIn(script, scripts).map((node) => ({ script, node })));
+    const shown = new Set<Thing>();
     analysis.solve(() => {
-      for (const { func, self, isForeign } of this.#roots) {
+      for (const { name, func, self, isForeign } of this.#roots) {
         if (typeof func !== "function") continue;
         const results = analysis.call([func], {
           self: self ? [self] : [FOREIGN],
           args: [],
           anyArg: isForeign ? [FOREIGN, WORLD] : [WORLD],
         });
-        if (isForeign) analysis.heap.escape(results);
+        if (isForeign) heap.escape(results);
+        else if (/^(older )?(result|bot)$/.test(name)) heap.flow(shown, results);
       }
+      for (const { script, node } of callbacks) analysis.callBack(script, node, scripts);
     });
+    for (const thing of shown) {
+      const change = thing !== WORLD && heap.changes.get(thing);
+      if (change) change.escapes = true;
+      heap.flow(shown, heap.heldBy(thing));
+    }
+  }
+
+  /** Notes all that the exports lead to, and gives the functions among it. */
+  #expose(exports: Readonly<Record<string, unknown>>): Root[] {
+    const roots: Root[] = [];
+    const seen = new Map(Object.entries(exports).map(([name, value]) => [value, name]));
+    for (const [value, name] of seen) {
+      if (!isThing(value) || isDeclaration(value) || isBuiltin(value)) continue;
+      if (typeof value === "function") roots.push({ name: `the export ${name}`, func: value, isForeign: true });
+      if (!Object.isFrozen(value) || value instanceof Map || value instanceof Set) this.#exported.set(value, name);
+      for (const func of this.#analysis.heap.methodsOf(value))
+        roots.push({
+          name: `the export ${name}`,
+          func,
+          self: typeof value === "object" ? value : undefined,
+          isForeign: true,
+        });
+      for (const part of contentsOf(value, this.#reflection)) if (!seen.has(part)) seen.set(part, name);
+    }
+    return roots;
   }
 
   /** Undefined for a value that no code changes. */
@@ -76,13 +104,48 @@ export class Changes {
     return this.#exported.get(value);
   }
 
+  /** The object whose field an arrow function was made for, which is its `this`. */
+  holderOf({ value, script, node }: LiveFunction): object | undefined {
+    let parent = script.parentOf(node);
+    if (parent?.type === "CallExpression" && script.textOf(parent.callee) === "__name")
+      parent = script.parentOf(parent);
+    const isField =
+      (parent?.type === "PropertyDefinition" && !parent.static) ||
+      (parent?.type === "AssignmentExpression" && /^this\.#?\w+$/.test(script.textOf(parent.left)));
+    const type = isField && script.classAround(node);
+    const holders = type ? this.#reflection.instancesOf(script, type) : [];
+    const [only, other] = holders.filter((each) => contentsOf(each, this.#reflection).includes(value));
+    return other ? undefined : only;
+  }
+
+  /** Many functions may share their code, but each calls only what it has itself captured. */
+  #reaches(start: unknown, holders: readonly object[]): boolean {
+    const callers = new Set([start]);
+    for (const caller of callers) {
+      const live = typeof caller === "function" ? this.#reflection.functionOf(caller) : undefined;
+      if (live && "target" in live) callers.add(live.target);
+      const code = caller instanceof Code ? caller : live && this.#analysis.codeOf(caller as object);
+      if (holders.some((holder) => code?.touched.has(holder))) return true;
+      for (const [variable, callees] of code?.callees ?? []) {
+        const isCaptured =
+          variable &&
+          live &&
+          "node" in live &&
+          !isReassigned(variable) &&
+          !this.#reflection.laterWrite(live.script, variable) &&
+          live.script.scopeOf(live.node)?.through.some(({ resolved }) => resolved === variable);
+        const own = isCaptured && live.captured(variable.name);
+        const isPlain = typeof own === "function" && this.#analysis.codeOf(own);
+        for (const callee of isPlain ? [own] : callees) callers.add(callee);
+      }
+    }
+    return false;
+  }
+
   /** The names of the roots that reach an object or a variable. */
   usersOf(buffer: object): string[] {
-    const reaches = ({ func }: Root): boolean => {
-      const codes = new Set<Code | undefined>(typeof func === "function" ? [this.#analysis.codeOf(func)] : []);
-      for (const code of codes) for (const callee of code?.callees ?? []) codes.add(callee);
-      return [...codes].some((code) => code?.touched.has(buffer));
-    };
-    return [...new Set(this.#roots.filter(reaches).map(({ name }) => name))];
+    const holders = this.#analysis.heap.holdersOf(buffer);
+    const roots = [...this.#roots, ...[...this.#analysis.outsiders].map((func) => ({ name: "a callback", func }))];
+    return [...new Set(roots.filter(({ func }) => this.#reaches(func, holders)).map(({ name }) => name))];
   }
 }

@@ -59,10 +59,20 @@ export class Closures {
     };
   }
 
-  /** An object's `#private` fields. */
+  /** An object's `#private` fields. A name that several of its classes declare gets a `'` each further time. */
   privateFields(value: object): Map<string, unknown> {
     const { privateProperties = [] } = this.#inspect(value) as { privateProperties?: Runtime.PropertyDescriptor[] };
-    return new Map(privateProperties.flatMap(({ name, value }) => (value ? [[name, this.#fetch(value)]] : [])));
+    const fields = new Map<string, unknown>();
+    const free = (name: string): string => (fields.has(name) ? free(`${name}'`) : name);
+    for (const { name, value } of privateProperties) if (value) fields.set(free(name), this.#fetch(value));
+    return fields;
+  }
+
+  /** Every object that is alive, which takes a collection of garbage. */
+  allObjects(): object[] {
+    const { objectId: prototypeObjectId } = this.#onBox("function () { return Object.prototype; }");
+    const { objects } = this.#post<Runtime.QueryObjectsReturnType>("Runtime.queryObjects", { prototypeObjectId });
+    return this.#fetch(objects) as object[];
   }
 
   #inspect(value: object): Runtime.GetPropertiesReturnType {

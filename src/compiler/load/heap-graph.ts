@@ -35,7 +35,7 @@ export interface Change {
 }
 
 export const isThing = (value: unknown): value is Thing => Object(value) === value;
-const isBuiltin = (func: unknown): boolean =>
+export const isBuiltin = (func: unknown): boolean =>
   typeof func === "function" && Function.prototype.toString.call(func).endsWith("[native code] }");
 const isIndex = (key: string): boolean => /^\d+$/.test(key);
 const BUILTIN_OBJECTS = new Set<unknown>([Math, JSON, console, Reflect]);
@@ -54,6 +54,7 @@ export function contentsOf(object: object, reflection: Reflection): unknown[] {
 
 export class Heap {
   readonly changes = new Map<object, Change>();
+  readonly met = new Set<Thing>();
   hasGrown = false;
   /** Of the code that is being looked at. */
   place: () => Place = () => ({ file: "the module's exports", line: 0 });
@@ -72,12 +73,17 @@ export class Heap {
 
   flow(into: Set<Thing>, things: Iterable<Thing>): void {
     const before = into.size;
-    for (const thing of things) {
-      into.add(thing);
-      if (ArrayBuffer.isView(thing))
-        this.#views.set(thing.buffer, (this.#views.get(thing.buffer) ?? new Set()).add(thing));
-    }
+    for (const thing of things) into.add(thing);
     this.hasGrown ||= into.size > before;
+  }
+
+  /** Notes an object from loading that some code can get hold of. */
+  meet(thing: Thing): void {
+    if (this.met.has(thing)) return;
+    this.met.add(thing);
+    this.hasGrown = true;
+    if (ArrayBuffer.isView(thing))
+      this.#views.set(thing.buffer, (this.#views.get(thing.buffer) ?? new Set()).add(thing));
   }
 
   made(site: object, prototype: object | null, code?: object): Made {
@@ -140,9 +146,9 @@ export class Heap {
     return [...(thing instanceof Made ? [] : Object.keys(thing)), ...(this.#fields.get(thing)?.keys() ?? [])];
   }
 
-  inherited(thing: Thing, key: string): Things {
+  inherited(thing: Thing, key: string, part: "value" | "get" | "set" = "value"): Things {
     return this.#descriptors(thing, key)
-      .map(({ value }) => value)
+      .map((descriptor) => descriptor[part])
       .filter(isThing);
   }
 
@@ -154,10 +160,35 @@ export class Heap {
       const descriptors = this.#descriptors(thing, key).slice(0, key === ANY_KEY ? Infinity : 1);
       const held = descriptors.flatMap(({ value, get }) => (get && !isBuiltin(get) ? callGetter(get, thing) : [value]));
       const hidden =
-        key.startsWith("#") && !(thing instanceof Made) ? [this.#reflection.privateFieldsOf(thing).get(key)] : [];
+        key.startsWith("#") && !(thing instanceof Made)
+          ? [...this.#reflection.privateFieldsOf(thing)].flatMap(([name, value]) =>
+              name.replaceAll("'", "") === key ? [value] : [],
+            )
+          : [];
       const isMethod = descriptors.some(({ value }) => isBuiltin(value)) && key !== ANY_KEY;
       return [...[...held, ...hidden].filter(isThing), ...(isMethod ? [] : this.#stored(thing, key))];
     });
+  }
+
+  heldBy(thing: Thing): Things {
+    const loaded = thing instanceof Made ? [] : contentsOf(thing, this.#reflection).filter(isThing);
+    return [...loaded, ...this.#stored(thing, ANY_KEY)];
+  }
+
+  /** A thing, and all that hold it or inherit from it. Whoever has one of them can read it without naming it. */
+  holdersOf(thing: Thing): Things {
+    const made = [...this.#made.values()].flatMap((byPrototype) => [...byPrototype.values()]);
+    const parts = new Map<Thing, unknown[]>();
+    const all = new Set([...this.met, ...made]);
+    for (const each of all) {
+      if (typeof each === "function" || types.isModuleNamespaceObject(each) || types.isProxy(each)) continue;
+      const held = each instanceof Made ? [each.prototype] : [Object.getPrototypeOf(each)];
+      parts.set(each, [...held, ...(each === WORLD || each === FOREIGN ? [] : this.heldBy(each))]);
+      for (const part of parts.get(each)?.filter(isThing) ?? []) all.add(part);
+    }
+    const holders = new Set([thing]);
+    for (const held of holders) for (const [each, own] of parts) if (own.includes(held)) holders.add(each);
+    return [...holders];
   }
 
   elements(objects: Things): Things {
@@ -165,10 +196,7 @@ export class Heap {
       if (thing === WORLD || thing === FOREIGN) return [thing];
       const iterator = this.#descriptors(thing, Symbol.iterator as never)[0]?.value;
       if (iterator && !isBuiltin(iterator)) this.escape([thing]);
-      const held = [
-        ...(thing instanceof Made ? [] : contentsOf(thing, this.#reflection).filter(isThing)),
-        ...this.#stored(thing, ANY_KEY),
-      ];
+      const held = this.heldBy(thing);
       // An entry of a Map is a pair of what it holds.
       return thing instanceof Map || (thing instanceof Made && thing.prototype === Map.prototype)
         ? [...held, this.container(thing, held)]
@@ -224,7 +252,7 @@ export class Heap {
     }
   }
 
-  #methodsOf(thing: Thing): Things {
+  methodsOf(thing: Thing): Things {
     const start =
       typeof thing === "function"
         ? thing.prototype
@@ -242,6 +270,7 @@ export class Heap {
     for (const [thing, place] of this.#escaped) {
       this.place = place;
       const isLoaded = !(thing instanceof Made);
+      if (isLoaded) this.meet(thing);
       const isFixed =
         isLoaded &&
         Object.isFrozen(thing) &&
@@ -249,12 +278,9 @@ export class Heap {
       if (typeof thing === "function" || (thing instanceof Made && thing.code)) this.#callFromOutside(thing, [FOREIGN]);
       else if (isLoaded && !isFixed)
         Object.assign(this.#changeOf(thing, ""), { escapes: true, how: "is handed to code that may change it", place });
-      for (const method of this.#methodsOf(thing))
+      for (const method of this.methodsOf(thing))
         this.#callFromOutside(method, [typeof thing === "function" ? FOREIGN : thing]);
-      this.escape([
-        ...(isLoaded ? contentsOf(thing, this.#reflection).filter(isThing) : []),
-        ...this.#stored(thing, ANY_KEY),
-      ]);
+      this.escape(this.heldBy(thing));
     }
     for (const views of this.#views.values()) {
       const change = [...views].map((view) => this.changes.get(view)).find((each) => each);

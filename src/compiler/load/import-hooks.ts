@@ -26,7 +26,9 @@ export const resolve: ResolveHook = async (specifier, context, next) => {
   if (SHARED.test(specifier)) return next(specifier, { ...context, parentURL: import.meta.url });
   const resolved = await resolveOwn(specifier, context, next);
   if (context.parentURL && resolved.url.startsWith("file:")) report({ url: resolved.url, parent: context.parentURL });
-  return resolved;
+  // TypeScript lets JSON be imported with no attribute, and esbuild drops one for Node 20.
+  const isJson = TYPESCRIPT.test(context.parentURL ?? "") && resolved.url.endsWith(".json");
+  return isJson ? { ...resolved, importAttributes: { type: "json" } } : resolved;
 };
 
 const resolveOwn: ResolveHook = async (specifier, context, next) => {

@@ -6,7 +6,7 @@ import type { AnyNode } from "acorn";
 import { base, recursive } from "acorn-walk";
 import { callBuiltin } from "./builtin-effects.ts";
 import { ANY_KEY, FOREIGN, Heap, isThing, Made, WORLD, type Thing, type Things } from "./heap-graph.ts";
-import type { Reflection } from "./reflection.ts";
+import type { LiveFunction, Reflection } from "./reflection.ts";
 import {
   isClassNode,
   isFunctionNode,
@@ -25,8 +25,9 @@ export class Code {
   /** What any argument may be. */
   readonly anyArg = new Set<Thing>();
   readonly results = new Set<Thing>();
-  readonly callees = new Set<Code>();
-  /** The objects and variables from loading that it names. */
+  /** By the variable through which it calls them, if it does. */
+  readonly callees = new Map<Variable | undefined, Set<Code>>();
+  /** The objects and variables that it gets hold of. */
   readonly touched = new Set<object>();
 
   constructor(script: Script, node: FunctionNode | ClassNode) {
@@ -46,19 +47,26 @@ const NOTHING: Things = [];
 
 export class PointsTo {
   readonly heap: Heap;
+  /** The functions, or their code, that the host may call at any time. */
+  readonly outsiders = new Set<object>();
   readonly #reflection: Reflection;
   readonly #codes = new Map<AnyNode, Code>();
   readonly #reached = new Set<Code>();
   readonly #variables = new Map<Variable, Set<Thing>>();
   readonly #opened = new Set<object>();
-  readonly #holders = new Map<AnyNode, Set<Thing>>();
+  /** Functions that loading made. An arrow function among them keeps a `this` that cannot be seen. */
+  readonly #loaded = new Set<AnyNode>();
   #current: Code | undefined;
+  #calledThrough: Variable | undefined;
 
   constructor(reflection: Reflection) {
     this.#reflection = reflection;
-    this.heap = new Heap(reflection, (func, self) =>
-      this.heap.escape(this.call([func], { self, args: [], anyArg: [FOREIGN] })),
-    );
+    this.heap = new Heap(reflection, (func, self) => this.heap.escape(this.#callFromOutside(func, self)));
+  }
+
+  #callFromOutside(func: Thing, self: Things): Things {
+    this.outsiders.add(func instanceof Made ? (func.code ?? func) : func);
+    return this.call([func], { self, args: [], anyArg: [FOREIGN] });
   }
 
   /** Runs `callRoots`, and all that it reaches, until nothing new is found. */
@@ -68,6 +76,7 @@ export class PointsTo {
       this.#current = undefined;
       callRoots();
       for (const code of this.#reached) this.#run(code);
+      this.#current = undefined;
       this.heap.spreadEscapes();
     } while (this.heap.hasGrown);
   }
@@ -82,6 +91,42 @@ export class PointsTo {
     return this.#variables.get(variable) as Set<Thing>;
   }
 
+  #openModule({ script, moduleScope }: LiveFunction): void {
+    if (this.#opened.has(script)) return;
+    this.#opened.add(script);
+    for (const variable of script.topVariables)
+      if (Object.hasOwn(moduleScope, variable.name))
+        this.heap.flow(this.#held(variable), [moduleScope[variable.name]].filter(isThing));
+  }
+
+  /** Calls, as the host would, the functions that an expression gave while loading. */
+  callBack(script: Script, node: AnyNode, scripts: readonly Script[]): void {
+    // No function of this module may be known. Then only names can tell what it imports.
+    for (const variable of this.#opened.has(script) ? [] : script.topVariables) {
+      const imported = (variable.defs[0].node as Syntax.ImportSpecifier).imported;
+      for (const other of imported ? scripts.flatMap(({ topVariables }) => topVariables) : [])
+        if (other.name === script.textOf(imported)) this.heap.flow(this.#held(variable), this.#held(other));
+    }
+    this.#current = new Code(script, node as FunctionNode);
+    this.heap.place = script.placeOf(node);
+    for (const func of this.#value(node)) {
+      if (func instanceof Made && func.code) this.#loaded.add((func.code as Code).node);
+      if (typeof func === "function" || func instanceof Made) this.#callFromOutside(func, [FOREIGN]);
+    }
+    this.#current = undefined;
+  }
+
+  /** The objects from loading that a class made, or that have a function as their constructor or as a method. */
+  #instancesOf(script: Script, owner: AnyNode): Thing[] {
+    const { heap } = this;
+    const isOwner = (func: Thing): boolean => {
+      const live = typeof func === "function" ? this.#reflection.functionOf(func) : undefined;
+      return live !== undefined && "node" in live && live.node === owner;
+    };
+    if (isClassNode(owner)) return [...[...heap.met].filter(isOwner), ...this.#reflection.instancesOf(script, owner)];
+    return [...heap.met].filter((thing) => heap.inherited(thing, ANY_KEY).some(isOwner));
+  }
+
   /** The code of a function from loading. Its captured values flow into their variables. */
   codeOf(func: object): Code | undefined {
     const live = this.#reflection.functionOf(func);
@@ -90,6 +135,8 @@ export class PointsTo {
     const owner = script.parentOf(script.parentOf(script.parentOf(node) ?? node) ?? node);
     if (!this.#opened.has(func)) {
       this.#opened.add(func);
+      this.#loaded.add(node);
+      this.#openModule(live);
       for (const { resolved } of script.scopeOf(owner && isClassNode(owner) ? owner : node)?.through ?? []) {
         if (resolved) this.heap.flow(this.#held(resolved), [live.captured(resolved.name)].filter(isThing));
       }
@@ -103,7 +150,8 @@ export class PointsTo {
     const { heap } = this;
     if (!this.#reached.has(code)) heap.hasGrown = true;
     this.#reached.add(code);
-    this.#current?.callees.add(code);
+    const callees = this.#current?.callees;
+    callees?.set(this.#calledThrough, (callees.get(this.#calledThrough) ?? new Set()).add(code));
     heap.flow(code.self, self);
     heap.flow(code.anyArg, anyArg);
     args.forEach((arg, at) => heap.flow((code.args[at] ??= new Set()), arg));
@@ -196,22 +244,7 @@ export class PointsTo {
   }
 
   #read(objects: Things, key: string): Things {
-    return objects.flatMap((object) => {
-      const values = this.heap.read([object], key, (getter, self) => this.call([getter], { self: [self], args: [] }));
-      const isInstance =
-        typeof object === "object" &&
-        !(object instanceof Made) &&
-        !Array.isArray(object) &&
-        Object.getPrototypeOf(object) !== Object.prototype;
-      for (const value of isInstance ? values : []) {
-        const node = typeof value === "function" ? this.codeOf(value)?.node : undefined;
-        if (node)
-          this.heap.flow(this.#holders.get(node) ?? (this.#holders.set(node, new Set()).get(node) as Set<Thing>), [
-            object,
-          ]);
-      }
-      return values;
-    });
+    return this.heap.read(objects, key, (getter, self) => this.call([getter], { self: [self], args: [] }));
   }
 
   #write(objects: Things, key: string, values: Things): void {
@@ -225,6 +258,8 @@ export class PointsTo {
       case "Identifier": {
         const variable = script.variableOf(pattern);
         if (variable) touched.add(variable);
+        // Other modules see it change, which their own variables do not show.
+        if (variable?.scope.type === "module" && script.isExported(variable)) heap.escape(values);
         return variable ? heap.flow(this.#held(variable), values) : heap.escape(values);
       }
       case "AssignmentPattern":
@@ -242,6 +277,9 @@ export class PointsTo {
       case "MemberExpression": {
         const [objects, key] = [this.#value(pattern.object), this.#keyOf(pattern.property, pattern.computed)];
         heap.place = script.placeOf(pattern);
+        const setters = this.#syntactic(pattern, objects, "set");
+        this.call(setters, { self: objects, args: [values] });
+        if (setters.length > 0 && key.startsWith("#")) return;
         return this.#write(objects, key, values);
       }
       case "ChainExpression":
@@ -250,13 +288,13 @@ export class PointsTo {
   }
 
   #selfAt(node: AnyNode): Things {
-    const { script, node: running } = this.#current as Code;
-    // An arrow function from loading keeps a `this` that cannot be seen. It is taken for the object that holds it.
-    const holders = running.type === "ArrowFunctionExpression" ? [...(this.#holders.get(running) ?? [])] : [];
+    const { script } = this.#current as Code;
+    let isKept = false;
     for (let at = script.parentOf(node); at; at = script.parentOf(at)) {
+      isKept ||= at.type === "ArrowFunctionExpression" && this.#loaded.has(at);
       if (!/^(Function|Class)(Declaration|Expression)$/.test(at.type)) continue;
-      const code = this.#codeFor(script, at as FunctionNode);
-      return [...code.self, ...holders];
+      const { self } = this.#codeFor(script, at as FunctionNode);
+      return isKept ? [...self, ...this.#instancesOf(script, script.classOf(at) ?? at)] : [...self];
     }
     return NOTHING;
   }
@@ -281,29 +319,43 @@ export class PointsTo {
     const key = receivers && callee.type === "MemberExpression" ? this.#keyOf(callee.property, callee.computed) : "";
     const callees = receivers ? NOTHING : this.#value(callee);
     heap.place = script.placeOf(node);
-    if (receivers)
-      return receivers.flatMap((self) =>
-        this.call(this.#methods(self, key, callee as Syntax.MemberExpression), { self: [self], ...given }, node, key),
+    if (receivers) {
+      const results = receivers.flatMap((self) =>
+        this.call(this.#member([self], key, callee as Syntax.MemberExpression), { self: [self], ...given }, node, key),
       );
-    if (node.type === "CallExpression") return this.call(callees, { self: NOTHING, ...given }, node);
+      // An iterator is taken for a list, so any member of it is an element.
+      return key === "next" ? [...results, ...receivers] : results;
+    }
+    if (node.type === "CallExpression") {
+      this.#calledThrough = callee.type === "Identifier" ? script.variableOf(callee) : undefined;
+      const results = this.call(callees, { self: NOTHING, ...given }, node);
+      this.#calledThrough = undefined;
+      return results;
+    }
     return callees.flatMap((type) => {
       const made = heap.instance(node, type);
       return [made, ...this.call([type], { self: [made], ...given }, node)];
     });
   }
 
-  #methods(self: Thing, key: string, { object, property }: Syntax.MemberExpression): Things {
+  /** The functions that no lookup finds: private ones, and those that `super` passes over to. */
+  #syntactic(
+    { object, property, computed }: Syntax.MemberExpression,
+    selves: Things,
+    kind: "method" | "get" | "set",
+  ): Things {
     const { script } = this.#current as Code;
-    if (object.type === "Super") return this.heap.inherited(self, key);
-    if (property.type !== "PrivateIdentifier") return this.#read([self], key);
-    const hidden: Things[] = [this.#read([self], key)];
-    for (let at = script.parentOf(property) ?? script.parentOf(object); at; at = script.parentOf(at)) {
-      for (const member of isClassNode(at) ? at.body.body : []) {
-        if (member.type === "MethodDefinition" && member.key.type === "PrivateIdentifier")
-          hidden.push(this.#value(member.value));
-      }
+    if (object.type === "Super") {
+      const key = this.#keyOf(property, computed);
+      return selves.flatMap((self) => this.heap.inherited(self, key, kind === "method" ? "value" : kind));
     }
-    return hidden.flat();
+    const member = property.type === "PrivateIdentifier" && script.privateMember(object, property.name, kind);
+    return member ? this.#value(member) : NOTHING;
+  }
+
+  #member(objects: Things, key: string, node: Syntax.MemberExpression): Things {
+    const gotten = this.call(this.#syntactic(node, objects, "get"), { self: objects, args: [] });
+    return [...this.#read(objects, key), ...this.#syntactic(node, objects, "method"), ...gotten];
   }
 
   #objectAt(node: Syntax.ObjectExpression): Things {
@@ -325,7 +377,10 @@ export class PointsTo {
 
   #value(node: AnyNode): Things {
     const things = [...new Set(this.#evaluate(node))];
-    for (const thing of things) if (!(thing instanceof Made)) this.#current?.touched.add(thing);
+    for (const thing of things) {
+      this.#current?.touched.add(thing);
+      if (!(thing instanceof Made)) this.heap.meet(thing);
+    }
     return things;
   }
 
@@ -342,7 +397,7 @@ export class PointsTo {
       case "Super":
         return this.#selfAt(node);
       case "MemberExpression":
-        return this.#read(this.#value(node.object), this.#keyOf(node.property, node.computed));
+        return this.#member(this.#value(node.object), this.#keyOf(node.property, node.computed), node);
       case "CallExpression":
       case "NewExpression":
         return this.#callAt(node);
@@ -356,6 +411,8 @@ export class PointsTo {
       case "UnaryExpression":
         this.#value(node.argument);
         if (node.type === "UpdateExpression" || node.operator === "delete") this.#bind(node.argument, NOTHING);
+        if (node.operator === "delete" && node.argument.type === "MemberExpression")
+          for (const object of this.#value(node.argument.object)) heap.change(object, ANY_KEY, NOTHING);
         return NOTHING;
       case "BinaryExpression":
         for (const side of [node.left, node.right]) this.#value(side);

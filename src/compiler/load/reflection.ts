@@ -1,11 +1,16 @@
 // From a live function to its syntax and the values that it has closed over.
 
+import { types } from "node:util";
 import type { AnyNode } from "acorn";
 import type { Place } from "../ir/node.ts";
 import { Closures } from "./closures.ts";
-import { laterWriteOf, Script, type ClassNode, type FunctionNode, type Variable } from "./script.ts";
+import { Script, type ClassNode, type FunctionNode, type Variable } from "./script.ts";
+import { laterWriteOf } from "./timing.ts";
 
 export interface LiveFunction {
+  readonly value: object;
+  /** Those of its module's variables that some function uses. */
+  readonly moduleScope: Readonly<Record<string, unknown>>;
   readonly script: Script;
   readonly node: FunctionNode | ClassNode;
   /** The value of a variable from outside it. */
@@ -24,6 +29,8 @@ export class Reflection {
   readonly #functions = new Map<object, LiveFunction | BoundFunction | undefined>();
   readonly #privateFields = new Map<object, ReadonlyMap<string, unknown>>();
   readonly #userFiles: readonly string[];
+  readonly #instances = new Map<ClassNode, object[]>();
+  #byPrototype: Map<object | null, object[]> | undefined;
   #changingExports: Map<string, () => Place> | undefined;
 
   /** `userFiles` are the URLs of the simulation's own modules. */
@@ -59,7 +66,32 @@ export class Reflection {
     const ownName = node?.type === "FunctionExpression" ? node.id?.name : undefined;
     const captured = (name: string): unknown =>
       name === ownName ? value : scopes.find((scope) => Object.hasOwn(scope, name))?.[name];
-    return node && { script, node, captured };
+    return node && { value, script, node, captured, moduleScope: scopes.at(-1) ?? {} };
+  }
+
+  /** Those too that only an arrow function's `this` leads to. */
+  instancesOf(script: Script, type: ClassNode): object[] {
+    if (!this.#byPrototype) {
+      this.#byPrototype = new Map();
+      for (const object of this.#closures.allObjects()) {
+        if (types.isProxy(object)) continue;
+        const prototype = Object.getPrototypeOf(object);
+        if (!this.#byPrototype.get(prototype)?.push(object)) this.#byPrototype.set(prototype, [object]);
+      }
+    }
+    const text = script.textOf(type);
+    const inherits = (prototype: object | null): boolean => {
+      if (!prototype || types.isProxy(prototype)) return false;
+      const own: unknown = Object.getOwnPropertyDescriptor(prototype, "constructor")?.value;
+      const isType = typeof own === "function" && Function.prototype.toString.call(own) === text;
+      return isType || inherits(Object.getPrototypeOf(prototype));
+    };
+    if (!this.#instances.has(type))
+      this.#instances.set(
+        type,
+        [...this.#byPrototype].flatMap(([prototype, all]) => (inherits(prototype) ? all : [])),
+      );
+    return this.#instances.get(type) as object[];
   }
 
   privateFieldsOf(value: object): ReadonlyMap<string, unknown> {
@@ -75,7 +107,7 @@ export class Reflection {
       const imported = specifier.type === "ImportSpecifier" ? script.textOf(specifier.imported) : "default";
       return script.isEngine ? undefined : this.changingExport(imported);
     }
-    const write = laterWriteOf(variable);
+    const write = laterWriteOf(script, variable);
     return write && script.placeOf(write);
   }
 
@@ -88,8 +120,8 @@ export class Reflection {
     const changing = new Map<string, () => Place>();
     const aliases: [from: string, to: string][] = [];
     for (const script of this.userScripts) {
-      for (const variable of script.scopeOf(script.program)?.childScopes[0].variables ?? []) {
-        const write = laterWriteOf(variable);
+      for (const variable of script.topVariables) {
+        const write = laterWriteOf(script, variable);
         if (write) changing.set(variable.name, script.placeOf(write));
       }
       for (const statement of script.program.body) {

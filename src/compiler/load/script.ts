@@ -69,6 +69,20 @@ export class Script {
     return this.#variables.get(name);
   }
 
+  get topVariables(): readonly Variable[] {
+    return this.scopeOf(this.program)?.childScopes[0].variables ?? [];
+  }
+
+  isExported({ defs, identifiers }: Variable): boolean {
+    return this.program.body.some(
+      (node) =>
+        ("declaration" in node &&
+          defs.some((def) => [def.parent, def.node].includes((node.declaration ?? node) as never))) ||
+        (node.type === "ExportNamedDeclaration" &&
+          node.specifiers.some(({ local }) => this.variableOf(local as Identifier)?.identifiers === identifiers)),
+    );
+  }
+
   /** The outermost scope that a node opens. */
   scopeOf(node: AnyNode): Scope | undefined {
     return this.#scopes.get(node);
@@ -76,6 +90,27 @@ export class Script {
 
   parentOf(node: AnyNode): AnyNode | undefined {
     return this.#parents.get(node);
+  }
+
+  /** The class that a node is, or whose method it is. */
+  classOf(node: AnyNode): ClassNode | undefined {
+    if (isClassNode(node)) return node;
+    const parent = this.parentOf(node);
+    return parent && /^(MethodDefinition|ClassBody)$/.test(parent.type) ? this.classOf(parent) : undefined;
+  }
+
+  classAround(node: AnyNode): ClassNode | undefined {
+    const parent = this.parentOf(node);
+    return parent && (isClassNode(parent) ? parent : this.classAround(parent));
+  }
+
+  /** A private method or accessor that code at a node can name. No prototype lists those. */
+  privateMember(node: AnyNode, name: string, kind: "method" | "get" | "set"): FunctionNode | undefined {
+    const member = this.classAround(node)?.body.body.find(
+      (each): each is Syntax.MethodDefinition =>
+        each.type === "MethodDefinition" && each.kind === kind && this.textOf(each.key) === `#${name}`,
+    );
+    return member?.value;
   }
 
   textOf({ start, end }: AnyNode): string {
@@ -124,12 +159,4 @@ export function isReassigned({ references, defs }: Variable): boolean {
 
 function isLoopBinding({ identifier }: Variable["references"][number], defs: Variable["defs"]): boolean {
   return defs.some(({ name }) => name === identifier);
-}
-
-/** A write from a function within the one that declares it. Only such a write can come after that one has returned. */
-export function laterWriteOf({ references, scope }: Variable): AnyNode | undefined {
-  const write = references.find(
-    (reference) => reference.isWrite() && reference.from.variableScope !== scope.variableScope,
-  );
-  return write?.identifier as AnyNode | undefined;
 }

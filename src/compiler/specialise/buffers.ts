@@ -6,10 +6,13 @@ import { tableView } from "../library/typed-arrays.ts";
 import { ANY_KEY } from "../load/changes.ts";
 import type { Script, Variable } from "../load/script.ts";
 import { START_OVER, type Pass } from "./pass.ts";
-import { known, type Leftover, type Value, type Virtual } from "./values.ts";
+import { settled } from "./pattern.ts";
+import { known, optionsOf, type Leftover, type Value, type Virtual } from "./values.ts";
 
 const OUTSIDE_STATE = "Keep what changes in a resource or a setting, and leave constants unchanged.";
 const LONGEST_TUPLE = 64;
+/** A buffer has this key, with a leftover in it, if an earlier call may have added or removed keys. */
+export const OTHER_KEYS = "#*";
 
 const where = ({ file, line }: Place): string => `${file.split(/[\\/]/).at(-1)}:${line}`;
 
@@ -22,28 +25,56 @@ function request(pass: Pass, buffer: object, name: string): Virtual {
   throw START_OVER;
 }
 
-export function bufferVariable(pass: Pass, { program }: Script, variable: Variable, write: () => Place): Virtual {
-  const isTopLevel = variable.scope.block === (program as unknown) && variable.defs[0].type === "Variable";
-  const isExported = variable.defs.some(({ parent }) =>
-    program.body.some((node) => "declaration" in node && node.declaration === parent),
-  );
-  if (!isTopLevel || isExported)
+export function bufferVariable(pass: Pass, script: Script, variable: Variable, write: () => Place): Virtual {
+  const isTopLevel = variable.scope.block === (script.program as unknown) && variable.defs[0].type === "Variable";
+  if (!isTopLevel || script.isExported(variable))
     pass.unsupported(`${variable.name} is assigned after loading, at ${where(write())}`, OUTSIDE_STATE);
   return request(pass, variable, variable.name);
 }
 
-function constantOf(pass: Pass, value: unknown): Value {
+export function noteExposure(pass: Pass, value: unknown): void {
   const name = pass.program.changes.exportOf(value);
   if (name !== undefined) pass.lessons.exposed ??= { name, place: pass.out.place?.() };
+}
+
+/** An array whose length is a leftover passes, since it may yet be emptied. */
+export function refuseLeftover(pass: Pass, value: Value): Value {
+  const own = value.kind === "choice" ? settled(value, pass.path) : value;
+  if (own.kind === "choice") for (const option of optionsOf(own)) refuseLeftover(pass, option);
+  if (own.kind !== "leftover") return value;
+  const remedy = "Write it first in every call, or keep it in a resource if it must last.";
+  return pass.unsupported(`${own.name} may still hold what an earlier call left in it`, remedy);
+}
+
+/** A lookup passes through a prototype or a class, and so depends on that one key of it. */
+export function requireConstantKey(pass: Pass, holder: object, key: string): void {
+  const change = pass.program.changes.of(holder);
+  if (change && (change.escapes || change.keys.has(key) || change.keys.has(ANY_KEY)))
+    pass.unsupported(`What holds ${key} ${change.how}, at ${where(change.place())}`, OUTSIDE_STATE);
+}
+
+function constantOf(pass: Pass, value: unknown): Value {
+  if (typeof value !== "function") noteExposure(pass, value);
   return known(ArrayBuffer.isView(value) ? (tableView(value) ?? value) : value);
+}
+
+function canStandIn({ program }: Pass, buffer: object): boolean {
+  const hasTwinFields =
+    !Array.isArray(buffer) &&
+    !ArrayBuffer.isView(buffer) &&
+    [...program.reflection.privateFieldsOf(buffer).keys()].some((key) => key.endsWith("'"));
+  const isCollection = buffer instanceof Map || buffer instanceof Set;
+  return !program.changes.of(buffer)?.escapes && !isCollection && !hasTwinFields && Object.isExtensible(buffer);
 }
 
 /** A value from loading, as the system sees it. */
 export function lift(pass: Pass, value: unknown, name: string): Value {
   const change = typeof value === "object" || typeof value === "function" ? pass.program.changes.of(value) : undefined;
-  if (!change) return constantOf(pass, value);
-  const isPlain = typeof value === "object" && !(value instanceof Map || value instanceof Set);
-  if (change.escapes || !isPlain) pass.unsupported(`${name} ${change.how}, at ${where(change.place())}`, OUTSIDE_STATE);
+  // What a function holds is asked for key by key.
+  if (!change || typeof value === "function") return constantOf(pass, value);
+  noteExposure(pass, value);
+  if (!canStandIn(pass, value as object))
+    pass.unsupported(`${name} ${change.how}, at ${where(change.place())}`, OUTSIDE_STATE);
   return request(pass, value as object, name);
 }
 
@@ -55,16 +86,25 @@ function standIn(pass: Pass, buffer: object, name: string, typed: TypedStandIn):
   const change = pass.program.changes.of(buffer);
   if (!change) return pass.make(null, { values: [leftover] }, site);
   if (ArrayBuffer.isView(buffer)) return typed(buffer, name) as Virtual;
+  const hidden = Array.isArray(buffer) ? new Map() : pass.program.reflection.privateFieldsOf(buffer);
   const held = (key: string): Value => {
-    const value: unknown = Reflect.get(buffer, key);
+    const { value = hidden.get(key), get, set } = Object.getOwnPropertyDescriptor(buffer, key) ?? {};
+    if (get || set) return { kind: "accessor", get: get && known(get), set: set && known(set) };
     if (change.keys.has(key) || change.keys.has(ANY_KEY)) return leftover;
-    return pass.program.changes.of(value)
+    return typeof value === "object" && pass.program.changes.of(value)
       ? standInFor(pass, value as object, `${name}.${key}`, typed)
       : constantOf(pass, value);
   };
   if (!Array.isArray(buffer)) {
-    const keys = [...new Set([...Object.keys(buffer), ...[...change.keys].filter((key) => key !== ANY_KEY)])];
-    return pass.make(Object.getPrototypeOf(buffer), { keys, values: keys.map(held) }, site);
+    const own = [...Object.getOwnPropertyNames(buffer), ...hidden.keys()];
+    const isOpen =
+      [...change.keys].some((key) => !own.includes(key)) || Reflect.ownKeys(buffer).length > Object.keys(buffer).length;
+    const keys = [...new Set([...own, ...change.keys])].filter((key) => key !== ANY_KEY);
+    const contents = {
+      keys: [...keys, ...(isOpen ? [OTHER_KEYS] : [])],
+      values: [...keys.map(held), ...(isOpen ? [leftover] : [])],
+    };
+    return pass.make(Object.getPrototypeOf(buffer), contents, site);
   }
   // Its length is then a leftover too, until the system sets it.
   if (change.keys.has("length") || buffer.length > LONGEST_TUPLE)
@@ -76,8 +116,8 @@ function standIn(pass: Pass, buffer: object, name: string, typed: TypedStandIn):
 }
 
 function standInFor(pass: Pass, buffer: object, name: string, typed: TypedStandIn): Value {
-  if (pass.program.changes.of(buffer)?.escapes || buffer instanceof Map || buffer instanceof Set)
-    return { kind: "leftover", name };
+  if (pass.program.changes.of(buffer) && !canStandIn(pass, buffer)) return { kind: "leftover", name };
+  noteExposure(pass, buffer);
   if (!pass.buffers.has(buffer)) pass.buffers.set(buffer, standIn(pass, buffer, name, typed));
   return pass.buffers.get(buffer) as Virtual;
 }

@@ -14,6 +14,7 @@ import { callOutlined } from "./outline.ts";
 import { START_OVER, type Pass } from "./pass.ts";
 import { bind, Scope } from "./scope.ts";
 import { runBlock } from "./statements.ts";
+import { storedClosure } from "./stored-closures.ts";
 import { idOf, known, UNDEFINED, type Closure, type Value } from "./values.ts";
 
 /** A helper may meet itself a few times without recursing, as `map` does within a `map`. */
@@ -92,6 +93,8 @@ export function call(pass: Pass, callee: Value, self: Value, args: readonly Valu
   return split(pass, callee, (func) => {
     if (func.kind === "hook") return func.run(args);
     if (func.kind === "closure") return callClosure(pass, func, self, args, false);
+    const stored = func.kind === "pointer" && storedClosure(pass, func);
+    if (stored) return callClosure(pass, stored, self, args, false);
     if (func.kind !== "known" || typeof func.value !== "function") return pass.retreat("it throws a TypeError");
     const intrinsic = callIntrinsic(pass, func.value, args);
     if (intrinsic) return intrinsic;

@@ -8,7 +8,7 @@ import { evaluate, evaluateArguments, propertyKey } from "./expressions.ts";
 import { split } from "./flow.ts";
 import type { Frame } from "./frame.ts";
 import type { Pass } from "./pass.ts";
-import { define, keyOf } from "./properties.ts";
+import { define, keyOf, ownFieldOf, refuseTwinField } from "./properties.ts";
 import { bind, Scope } from "./scope.ts";
 import { idOf, isObject, UNDEFINED, type Closure, type Value } from "./values.ts";
 
@@ -19,7 +19,10 @@ function initialiseFields(pass: Pass, { scope: outer }: Closure, node: ClassNode
   for (const member of node.body.body) {
     if (member.type !== "PropertyDefinition" || member.static) continue;
     const { value } = member as PropertyDefinition;
-    define(pass, self, keyOf(pass, propertyKey(frame, member)), value ? evaluate(frame, value) : UNDEFINED);
+    const key = keyOf(pass, propertyKey(frame, member));
+    if (member.key.type === "PrivateIdentifier")
+      split(pass, self, (own) => (ownFieldOf(pass, own, key) < 0 ? own : refuseTwinField(pass, key)));
+    define(pass, self, key, value ? evaluate(frame, value) : UNDEFINED);
   }
 }
 
@@ -80,40 +83,20 @@ export function construct(pass: Pass, callee: Value, args: readonly Value[]): Va
   });
 }
 
-function classAround({ scope: { script } }: Frame, node: AnyNode): ClassNode | undefined {
-  let at = script.parentOf(node);
-  while (at && !isClassNode(at)) at = script.parentOf(at);
-  return at;
-}
-
-/** A private method or getter. No prototype lists those, so they come from the class's syntax. */
 export function privateMember(
-  frame: Frame,
-  node: AnyNode,
+  { scope: { script, origin } }: Frame,
+  at: AnyNode,
   name: string,
   kind: "method" | "get" | "set",
 ): Closure | undefined {
-  const member = classAround(frame, node)?.body.body.find(
-    (each): each is MethodDefinition =>
-      each.type === "MethodDefinition" &&
-      each.kind === kind &&
-      each.key.type === "PrivateIdentifier" &&
-      each.key.name === name,
-  );
-  if (!member) return undefined;
-  const { script, origin } = frame.scope;
-  return {
-    kind: "closure",
-    script,
-    node: member.value as FunctionNode,
-    scope: new Scope({ ...origin, node: member.value as FunctionNode }),
-  };
+  const node = script.privateMember(at, name, kind);
+  return node && { kind: "closure", script, node, scope: new Scope({ ...origin, node }) };
 }
 
 /** Where `super.name` starts to look: above the prototype that holds the running method. */
 export function superHolder(frame: Frame, node: AnyNode, start: object | null): object | null {
   const { pass } = frame;
-  const own = classAround(frame, node);
+  const own = frame.scope.script.classAround(node);
   for (let holder = start; holder; holder = Object.getPrototypeOf(holder)) {
     const type = typeof holder === "function" ? holder : Object.getOwnPropertyDescriptor(holder, "constructor")?.value;
     if (typeof type === "function" && closureOf(pass, type)?.node === own && own) return Object.getPrototypeOf(holder);

@@ -3,6 +3,7 @@ import type { AnyNode } from "acorn";
 import { appendAll, SPREAD_FOLDS } from "../library/arrays.ts";
 import { isClassNode, isFunctionNode, type FunctionNode } from "../load/script.ts";
 import { bindPattern, spreadInto } from "./bindings.ts";
+import { lift } from "./buffers.ts";
 import { call, callLibrary } from "./calls.ts";
 import { construct, privateMember, superHolder } from "./classes.ts";
 import { branch, jump, labelled, split, splitAll, when } from "./flow.ts";
@@ -55,9 +56,11 @@ export function closureFrom(frame: Frame, node: FunctionNode): Closure {
 }
 
 function thisOf(frame: Frame, node: AnyNode): Value {
-  const owner = ownerOfThis(frame, node);
+  const owner = ownerOfThis(frame.scope.script, node);
   const binding = owner && frame.scope.find(owner);
   if (binding) return readBinding(frame.pass, owner, binding);
+  const holder = frame.pass.program.changes.holderOf(frame.scope.origin);
+  if (holder) return lift(frame.pass, holder, holder.constructor.name);
   return frame.pass.unsupported(
     "An arrow function that was made while loading uses `this`",
     "Make it a method, or keep the object in a constant.",
@@ -229,7 +232,9 @@ function assignment(frame: Frame, node: Syntax.AssignmentExpression): Value {
   const before = reference.get();
   if (/^(&&|\|\||\?\?)$/.test(operator))
     return logical(pass, operator, before, () => store(evaluate(frame, node.right)));
-  return store(binary(pass, operator, before, evaluate(frame, node.right)));
+  const operand = evaluate(frame, node.right);
+  arriveAt(frame, node);
+  return store(binary(pass, operator, before, operand));
 }
 
 function update(frame: Frame, { argument, operator, prefix }: Syntax.UpdateExpression): Value {

@@ -1,6 +1,7 @@
 // Control that is decided at run time: labels, branches, and doing a thing for each option of a choice.
 
 import { isPure, Node } from "../ir/node.ts";
+import { refuseLeftover } from "./buffers.ts";
 import { mergeEdges } from "./merge.ts";
 import { DEAD_END, type Edge, type Label, type Pass } from "./pass.ts";
 import { Path } from "./path.ts";
@@ -185,10 +186,7 @@ function groupsOf({ options }: Choice): number[][] {
 /** Calls `use` with each thing that a value may be. It never gets a choice. */
 export function split(pass: Pass, given: Value, use: (value: Value) => Value): Value {
   const value = settled(given, pass.path);
-  if (value.kind === "leftover") {
-    const remedy = "Write it first in every call, or keep it in a resource if it must last.";
-    pass.unsupported(`${value.name} may still hold what an earlier call left in it`, remedy);
-  }
+  if (value.kind === "leftover") refuseLeftover(pass, value);
   if (value.kind !== "choice") return use(value);
   const cases = groupsOf(value).map((indexes) => {
     const run = (): Value => {

@@ -1,5 +1,5 @@
 import type { AnyNode } from "acorn";
-import type { ClassNode, FunctionNode } from "../load/script.ts";
+import type { ClassNode, FunctionNode, Script } from "../load/script.ts";
 import type { Label, Pass } from "./pass.ts";
 import { Scope } from "./scope.ts";
 
@@ -30,11 +30,12 @@ const MOST_STEPS = 4_000_000;
 export function arriveAt({ pass, scope: { script } }: Frame, node: AnyNode): void {
   if (++pass.steps > MOST_STEPS)
     pass.unsupported("The system is too large to compile", "Split it into several systems.");
+  pass.isInEngine = script.isEngine;
   if (!script.isEngine) pass.out.place = script.placeOf(node);
 }
 
 /** The function or class whose `this` a node sees. */
-export function ownerOfThis({ scope: { script } }: Frame, node: AnyNode): FunctionNode | ClassNode | undefined {
+export function ownerOfThis(script: Script, node: AnyNode): FunctionNode | ClassNode | undefined {
   for (let at = script.parentOf(node); at; at = script.parentOf(at)) {
     if (/^(Function|Class)(Declaration|Expression)$/.test(at.type)) return at as FunctionNode | ClassNode;
   }

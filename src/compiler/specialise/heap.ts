@@ -2,10 +2,12 @@
 // that the system ever stores there.
 
 import { Region, type Access, type Node } from "../ir/node.ts";
+import { refuseLeftover } from "./buffers.ts";
 import { address, addressAt, allocate, notePointerIn } from "./heap-space.ts";
-import type { Pass } from "./pass.ts";
+import { START_OVER, type Pass } from "./pass.ts";
 import { alternativesOf, filledLeaves, leafTypes, matches, settled, valueOf, type Option } from "./pattern.ts";
-import { idOf, num, typeOf, type Pointer, type Value, type Virtual } from "./values.ts";
+import { storable } from "./stored-closures.ts";
+import { HOLE, idOf, num, typeOf, type Pointer, type Value, type Virtual } from "./values.ts";
 import { hullOf } from "./wide.ts";
 
 const LEAF_BYTES = 8;
@@ -19,8 +21,9 @@ export class Slot {
     return leafTypes(this.pattern).length * LEAF_BYTES;
   }
 
-  /** Moves the value's objects to the heap, and widens the pattern to cover it. */
-  admit(pass: Pass, value: Value): void {
+  /** Moves the value's objects to the heap, and widens the pattern to cover it. Gives what is to be written. */
+  admit(pass: Pass, given: Value): Value {
+    const value = storable(pass, given);
     for (const each of alternativesOf(value, pass.path)) if (each.kind === "virtual") moveToHeap(pass, each);
     for (const each of alternativesOf(value, pass.path)) {
       if (this.pattern.some((option) => matches(option, each, pass.path))) continue;
@@ -31,6 +34,7 @@ export class Slot {
       else this.pattern.push(option);
       pass.isStale = true;
     }
+    return value;
   }
 
   #access(leaf: number, type: string, offset: number): Access {
@@ -71,16 +75,13 @@ export class Slot {
 }
 
 function optionFor(pass: Pass, value: Value): Option {
-  const type = typeOf(value);
+  const type = typeOf(refuseLeftover(pass, value));
   if (type === "number" || type === "boolean") return { kind: type };
   if (type === "bigint") return { kind: type, ...hullOf([value], true) };
   if (value.kind === "pointer") return { kind: "pointer", shape: value.shape };
   if (value.kind === "known" || (value.kind === "text" && value.setting === undefined)) return { kind: "same", value };
-  const remedy = "Store plain data there, or a function that is declared at the top of a file.";
-  return pass.unsupported(
-    "A function that the system makes is kept in an array or object whose shape is decided at run time",
-    remedy,
-  );
+  const remedy = "Store an arrow function, or a number.";
+  return pass.unsupported("A bound function or a text setting is kept in an array or an object", remedy);
 }
 
 export function slotFor({ lessons }: Pass, key: string): Slot {
@@ -93,17 +94,26 @@ const HEADER = ["length", "capacity", "data"] as const;
 /** Arrays from one site, or objects with one prototype and one list of keys. */
 export class Shape {
   readonly prototype: object;
-  readonly keys: readonly string[] | undefined;
+  readonly keys: string[] | undefined;
+  /** The keys past so many are added to some of the objects later. Until then they hold a hole. */
+  readonly firstKeys: number;
   /** An array has one, for all its elements. */
-  readonly slots: readonly Slot[];
+  readonly slots: Slot[];
   readonly #header = HEADER.map(
     (name) => new Region(name, "temporary", { values: { lo: 0, hi: name === "data" ? 2 ** 31 - 1 : 2 ** 28 } }),
   );
 
   constructor(prototype: object, keys: readonly string[] | undefined) {
     this.prototype = prototype;
-    this.keys = keys;
+    this.keys = keys && [...keys];
+    this.firstKeys = keys?.length ?? 0;
     this.slots = (keys ?? [""]).map(() => new Slot());
+  }
+
+  addKey(key: string): never {
+    this.keys?.push(key);
+    this.slots.push(new Slot());
+    throw START_OVER;
   }
 
   offsetOf(field: number): number {
@@ -123,15 +133,16 @@ function shapeFor({ lessons }: Pass, { prototype, site }: Virtual, keys: readonl
 }
 
 export function moveToHeap(pass: Pass, virtual: Virtual): void {
-  const { keys, values, isMoved } = pass.contentsOf(virtual);
+  const { keys, values: own, isMoved } = pass.contentsOf(virtual);
   if (isMoved) return;
   pass.requireIdentity(virtual);
   const { out } = pass;
   const shape = shapeFor(pass, virtual, keys);
-  const node = allocate(pass, num(1), keys ? Math.max(shape.offsetOf(keys.length), LEAF_BYTES) : HEADER.length * 4);
+  const given = shape.keys?.map((_, at) => own[at] ?? HOLE) ?? own;
+  const node = allocate(pass, num(1), keys ? Math.max(shape.offsetOf(given.length), LEAF_BYTES) : HEADER.length * 4);
   // First, since one of its values may lead back to it.
   pass.path.set(virtual, { values: [{ kind: "pointer", shape, node }], isMoved: true });
-  values.forEach((value, at) => shape.slots[keys ? at : 0].admit(pass, value));
+  const values = given.map((value, at) => shape.slots[keys ? at : 0].admit(pass, value));
   if (keys) return values.forEach((value, at) => shape.slots[at].write(pass, node, shape.offsetOf(at), value));
   const [slot] = shape.slots;
   const capacity = Math.max(values.length, FIRST_CAPACITY);
@@ -154,9 +165,9 @@ export function storeIn(
   place: () => [at: Node, offset: number],
   value: Value,
 ): void {
-  slot.admit(pass, value);
+  const admitted = slot.admit(pass, value);
   if (slot.holdsPointers) notePointerIn(pass, holder);
-  slot.write(pass, ...place(), value);
+  slot.write(pass, ...place(), admitted);
 }
 
 export const readField = (pass: Pass, { shape, node }: Pointer, field: number): Value =>

@@ -8,7 +8,7 @@ import { lift } from "./buffers.ts";
 import { call, closureOf } from "./calls.ts";
 import { split } from "./flow.ts";
 import { address, allocate } from "./heap-space.ts";
-import { moveToHeap } from "./heap.ts";
+import { moveToHeap, pointerTo } from "./heap.ts";
 import { appendTo, dropFirst, isList, itemOf, knownElements, outside, setItem } from "./lists.ts";
 import { isIndex, numberNode, toNumber } from "./operators.ts";
 import type { Pass } from "./pass.ts";
@@ -194,10 +194,20 @@ const MEANINGS: Readonly<Partial<Record<keyof typeof intrinsics, Meaning>>> = {
   isList: (pass, [value]) => split(pass, value, (each) => known(isList(each))),
   isStandIn: (pass, [value]) => split(pass, value, (each) => known(isStandIn(each))),
   listItem: onList((pass, list, [index]) => itemOf(pass, list, toNumber(pass, index))),
+  listItemOrNothing: onList((pass, list, [index]) => itemOf(pass, list, toNumber(pass, index), () => UNDEFINED)),
+  placeInHeap: onList((pass, object) =>
+    split(pass, object.kind === "virtual" ? pointerTo(pass, object) : object, (own) =>
+      own.kind === "pointer" ? computed(own.node) : UNDEFINED,
+    ),
+  ),
   setListItem: onList((pass, list, [index, value]) => setItem(pass, list, toNumber(pass, index), value)),
   append: onList((pass, list, [value]) => appendTo(pass, list, value)),
   dropFirst: onList((pass, list) => dropFirst(pass, list)),
   moveToHeap: onList((pass, list) => (list.kind === "virtual" ? moveToHeap(pass, list) : undefined)),
+  written: (pass, [op, history, index, name]) => {
+    const value = valueOf<string>(alternativesOf(name, pass.path)[0]);
+    return computed(pass.out.node(valueOf(op), "num", [numberNode(pass, history), numberNode(pass, index)], { value }));
+  },
   hole: () => HOLE,
   textSetting: (_, [path]) => ({ kind: "text", setting: valueOf(path) }),
   readOnlyRecord: (pass) => pass.make(intrinsics.READ_ONLY, { keys: [], values: [] }),

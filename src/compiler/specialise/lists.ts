@@ -1,6 +1,8 @@
 // The elements and the length of an array: one from loading, a virtual one, or one in the heap.
 
-import { lift } from "./buffers.ts";
+import { addHoles } from "../library/arrays.ts";
+import { lift, refuseLeftover } from "./buffers.ts";
+import { callLibrary } from "./calls.ts";
 import { branch, choose, split, when } from "./flow.ts";
 import { append, lengthOf, pointerTo, readElement, setLength, skipFirst, writeElement } from "./heap.ts";
 import { binary, isIndex, negate, strictlyEqual, toNumber } from "./operators.ts";
@@ -32,26 +34,22 @@ export function listLength(pass: Pass, list: Value): Value {
   );
 }
 
-function refuseHole(pass: Pass, value: Value): Value {
+/** A value that may be a hole, with what then stands for it. */
+export function orElse(pass: Pass, value: Value, instead: () => Value): Value {
   if (!alternativesOf(value, pass.path).some((each) => isSame(each, HOLE))) return value;
-  when(pass, strictlyEqual(pass, value, HOLE), () => pass.retreat("it read an element that was never filled"));
-  return settled(value, pass.path);
+  return branch(pass, strictlyEqual(pass, value, HOLE), instead, () => settled(value, pass.path));
 }
 
 function loadedElement(pass: Pass, array: readonly unknown[], index: number): Value {
   return index in array ? lift(pass, array[index], "An element of a table") : HOLE;
 }
 
-/** The index is known to be inside. */
-export function itemOf(pass: Pass, list: Value, index: Value): Value {
-  if (list.kind === "pointer") return refuseHole(pass, readElement(pass, list, nodeOf(index)));
+function heldAt(pass: Pass, list: Value, index: Value): Value {
+  if (list.kind === "pointer") return readElement(pass, list, nodeOf(index));
   const { value: loaded } = list as { value: readonly unknown[] };
   if (index.kind === "known") {
     const at = index.value as number;
-    return refuseHole(
-      pass,
-      (list.kind === "virtual" ? pass.contentsOf(list).values[at] : loadedElement(pass, loaded, at)) ?? HOLE,
-    );
+    return (list.kind === "virtual" ? pass.contentsOf(list).values[at] : loadedElement(pass, loaded, at)) ?? HOLE;
   }
   const values =
     list.kind === "virtual"
@@ -59,20 +57,36 @@ export function itemOf(pass: Pass, list: Value, index: Value): Value {
       : Array.from(loaded, (_, at) => loadedElement(pass, loaded, at));
   if (values.length === 0) pass.retreat("it read what nothing has written");
   if (list.kind === "virtual" && values.filter(({ kind }) => kind === "computed").length > LONGEST_PICK) {
-    return split(pass, pointerTo(pass, list), (moved) => itemOf(pass, moved, index));
+    return split(pass, pointerTo(pass, list), (moved) => heldAt(pass, moved, index));
   }
   const tag = pass.out.node("assume", "num", [nodeOf(index)], { value: { lo: 0, hi: values.length - 1 } });
-  return refuseHole(pass, choose(pass, tag, values));
+  return choose(pass, tag, values);
+}
+
+/** The index is known to be inside. Most methods pass over a hole, which is left to the interpreter. */
+export function itemOf(
+  pass: Pass,
+  list: Value,
+  index: Value,
+  forHole = (): Value => pass.retreat("a method met an element that was never filled"),
+): Value {
+  const held = refuseLeftover(pass, heldAt(pass, list, index));
+  if (index.kind === "known" && typeOf(held) === "function") pass.functionIndex ??= index.value as number;
+  return orElse(pass, held, forHole);
 }
 
 export function getElement(pass: Pass, list: Value, index: Value): Value {
-  const holdsObjects = list.kind === "pointer" && list.shape.slots[0].pattern.some(({ kind }) => kind !== "number");
+  const holdsObjects =
+    list.kind === "pointer" &&
+    list.shape.slots[0].pattern.some(
+      (option) => option.kind !== "number" && !(option.kind === "same" && isSame(option.value, HOLE)),
+    );
   const isExpected = pass.expectsUndefined || index.kind === "known" || holdsObjects;
   const isInside = isIndex(pass, index, listLength(pass, list));
   return branch(
     pass,
     isInside,
-    () => itemOf(pass, list, index),
+    () => itemOf(pass, list, index, () => outside(pass, pass.expectsUndefined || index.kind === "known")),
     () => outside(pass, isExpected),
   );
 }
@@ -123,24 +137,29 @@ export function setElement(pass: Pass, given: Value, index: Value, value: Value)
   split(pass, list, (own) => {
     const length = listLength(pass, own);
     const extend = (): Value => {
-      when(pass, negate(pass, strictlyEqual(pass, index, length)), () =>
-        pass.retreat("it wrote past an array's end, leaving a gap"),
-      );
-      appendTo(pass, own, value);
-      return UNDEFINED;
+      when(pass, negate(pass, strictlyEqual(pass, index, length)), () => lengthen(pass, own, index));
+      return split(pass, own, (longer) => (appendTo(pass, longer, value), UNDEFINED));
     };
     return branch(pass, isIndex(pass, index, length), () => (setItem(pass, own, index, value), UNDEFINED), extend);
   });
 }
 
-/** Only shortens. */
+/** Holes make every read of the array dearer, so the quick form guesses that there are none. */
+function lengthen(pass: Pass, list: Value, length: Value): void {
+  if (pass.mayGuess && length.kind !== "known") pass.retreat("it left a gap in an array", true);
+  callLibrary(pass, addHoles, list, length);
+}
+
 export function setListLength(pass: Pass, list: Value, given: Value): void {
   const length = toNumber(pass, given);
-  const isShorter = isIndex(pass, length, binary(pass, "+", listLength(pass, list), known(1)));
-  when(pass, negate(pass, isShorter), () => pass.retreat("it lengthened an array by setting its length"));
   const cut = (values: readonly Value[]): Value[] | undefined =>
     length.kind === "known" ? values.slice(0, length.value as number) : undefined;
-  change(pass, list, cut, (moved) => setLength(pass, moved, nodeOf(length)));
+  branch(
+    pass,
+    isIndex(pass, length, binary(pass, "+", listLength(pass, list), known(1))),
+    () => (change(pass, list, cut, (moved) => setLength(pass, moved, nodeOf(length))), UNDEFINED),
+    () => (lengthen(pass, list, length), UNDEFINED),
+  );
 }
 
 /** The elements of an array whose length is known at build time. */

@@ -53,7 +53,10 @@ function unroll(pass: Pass, loop: Loop, exit: Label): never {
   for (let turns = 0; ; turns++) {
     if (!loop.test(exit)) throw TOO_LONG;
     const size = sizeOf(body.slice(start));
-    if (size > UNROLLED.nodes || turns >= (size === 0 ? UNROLLED.silentTurns : UNROLLED.turns)) throw TOO_LONG;
+    const isLong = size > UNROLLED.nodes || turns >= (size === 0 ? UNROLLED.silentTurns : UNROLLED.turns);
+    // Each function of a list is written out once either way, and so each sees only what the one before it gave.
+    if (isLong && pass.functionIndex !== turns - 1) throw TOO_LONG;
+    pass.functionIndex = undefined;
     loop.turn(exit);
   }
 }
@@ -63,7 +66,9 @@ function rememberedTurn({ path, lessons, site }: Pass): Arrival[] {
   const counters = lessons.counters.get(site);
   if (!counters) return [];
   const later = new Path(path);
-  for (const [virtual, { values }] of path.contents) {
+  // A loop within a call of its own function has two variables of each site. The newer is its own.
+  const newest = new Map([...path.contents].map((entry) => [entry[0].site, entry]));
+  for (const [virtual, { values }] of newest.values()) {
     const isCounter = virtual.prototype === null && counters.has(virtual.site) && typeOf(values[0]) === "number";
     if (isCounter) later.set(virtual, { values: [computed(param("num"))] });
   }
@@ -156,6 +161,7 @@ function iterate(pass: Pass, loop: Loop, exit: Label): never {
 }
 
 export function runLoop(pass: Pass, loop: Loop): void {
+  const { functionIndex } = pass;
   labelled(pass, (exit) => {
     if (loop.mayUnroll && !pass.lessons.longLoops.has(pass.site)) {
       const takeBack = checkpoint(pass);
@@ -169,4 +175,5 @@ export function runLoop(pass: Pass, loop: Loop): void {
     }
     return iterate(pass, loop, exit);
   });
+  pass.functionIndex = functionIndex;
 }

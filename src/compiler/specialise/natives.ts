@@ -1,8 +1,9 @@
 // The built-in functions that are single operations. The library has those that are made of others.
 
+import { wholePart } from "../library/builtins.ts";
 import { LibraryObject } from "../library/intrinsics.ts";
-import { call } from "./calls.ts";
-import { choose, split, splitAll, when } from "./flow.ts";
+import { call, callLibrary } from "./calls.ts";
+import { branch, choose, split, splitAll, when } from "./flow.ts";
 import { isList, knownElements } from "./lists.ts";
 import { isIndex, joinTexts, negate, numberOfAny, refuseText, toNumber, toNumeric, truthy } from "./operators.ts";
 import type { Pass } from "./pass.ts";
@@ -51,21 +52,32 @@ function folded(func: unknown): Native {
     });
 }
 
-function character(pass: Pass, text: string, position: Value, convert: (text: string, at: number) => unknown): Value {
-  when(pass, negate(pass, isIndex(pass, position, known(text.length))), () => pass.retreat("it read outside a string"));
-  const tag = pass.out.node("assume", "num", [nodeOf(position)], { value: { lo: 0, hi: text.length - 1 } });
-  return choose(
-    pass,
-    tag,
-    Array.from({ length: text.length }, (_, at) => known(convert(text, at))),
-  );
+/** `read` is also asked what lies outside the text. */
+export function characterAt(
+  pass: Pass,
+  text: string,
+  position: Value,
+  read: (text: string, at: number) => unknown,
+): Value {
+  const inside = (): Value => {
+    const tag = pass.out.node("assume", "num", [nodeOf(position)], { value: { lo: 0, hi: text.length - 1 } });
+    return choose(
+      pass,
+      tag,
+      Array.from({ length: text.length }, (_, at) => known(read(text, at))),
+    );
+  };
+  const beyond = (): Value => known(read(text, -1));
+  return text === "" ? beyond() : branch(pass, isIndex(pass, position, known(text.length)), inside, beyond);
 }
 
 function characterMethod(func: (this: string, at: number) => unknown): [unknown, Native] {
   const byPosition: Native = (pass, self, args) =>
     splitAll(pass, [self, args[0] ?? known(0)], ([text, position]) =>
       text.kind === "known" && position.kind === "computed"
-        ? character(pass, text.value as string, toNumber(pass, position), (own, at) => func.call(own, at))
+        ? characterAt(pass, text.value as string, callLibrary(pass, wholePart, position), (own, at) =>
+            func.call(own, at),
+          )
         : (folded(func)(pass, text, [position]) as Value),
     );
   return [func, byPosition];

@@ -92,6 +92,9 @@ function textIs(pass: Pass, { setting }: Text, other: Value): Value {
 }
 
 function sameObject(pass: Pass, a: Value, b: Value): Value {
+  const isStored = (value: Value): boolean => value.kind === "pointer" && typeOf(value) === "function";
+  if ((isStored(a) && b.kind !== "known") || (isStored(b) && a.kind !== "known"))
+    pass.unsupported("A function from an array or an object is compared with another", "Compare an index or a name.");
   if (a.kind === "pointer" && b.kind === "pointer" && a.shape === b.shape)
     return computed(pass.out.node("eq", "bool", [a.node, b.node]));
   const isMadeAnew = (value: Value): boolean =>

@@ -74,9 +74,9 @@ function write(
           "kind" in each ? each : valueOf(pass, each.pattern, () => params.shift() as Node, "opaque"),
         );
         const value = runFunction(pass, closure, closure.node as FunctionNode, self, args);
-        result.admit(pass, value);
+        const admitted = result.admit(pass, value);
         stepBack?.();
-        out.node("return", "none", filledLeaves(pass, result.pattern, value));
+        out.node("return", "none", filledLeaves(pass, result.pattern, admitted));
       }),
     );
   } finally {
@@ -94,8 +94,8 @@ export function callOutlined(pass: Pass, closure: Closure, self: Value, args: re
   const site = `(${describe((value) => (value.kind === "closure" ? idOf(value.node) : value.kind === "hook" ? 0 : identityOf(value)))})`;
   const given = values.map((value, at) => (isFixed(value) ? value : slotFor(pass, `${site} ${at}`)));
   const slots = given.flatMap((each, at) => ("kind" in each ? [] : [{ slot: each, value: values[at] }]));
-  for (const { slot, value } of slots) slot.admit(pass, value);
-  const leaves = slots.flatMap(({ slot, value }) => filledLeaves(pass, slot.pattern, value));
+  const admitted = slots.map(({ slot, value }) => slot.admit(pass, value));
+  const leaves = slots.flatMap(({ slot }, at) => filledLeaves(pass, slot.pattern, admitted[at]));
   const result = slotFor(pass, `${site} result`);
 
   const key = `${pass.gate} ${describe(identityOf)}`;

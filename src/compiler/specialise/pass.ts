@@ -41,6 +41,8 @@ export class Lessons {
   readonly notes = new Set<string>();
   /** The name of an export that the system reads, and that a program could change between ticks. */
   exposed: { readonly name: string; readonly place: Place | undefined } | undefined;
+  /** Whether it depends on all of some sum of bigints, and not only on its low bits. */
+  checksSums = false;
   readonly longLoops = new Set<string>();
   /** By loop: the variables that were numbers known only at run time. */
   readonly counters = new Map<string, Set<string>>();
@@ -90,6 +92,10 @@ export class Pass {
   gate: Gate = "closed";
   /** Whether the code that reads an element is ready for `undefined`. */
   expectsUndefined = false;
+  /** The index at which this turn of the innermost loop first took a function from a list. */
+  functionIndex: number | undefined;
+  /** Whether the code is the engine's, and not the user's. */
+  isInEngine = false;
   steps = 0;
 
   constructor(program: Program, lessons: Lessons, mayGuess: boolean) {

@@ -2,12 +2,13 @@
 
 import { types } from "node:util";
 import { GET, LibraryObject, READ_ONLY, SET } from "../library/intrinsics.ts";
-import { lift } from "./buffers.ts";
+import { lift, noteExposure, OTHER_KEYS, refuseLeftover, requireConstantKey } from "./buffers.ts";
 import { call } from "./calls.ts";
 import { branch, split, splitAll } from "./flow.ts";
 import { readField, writeField } from "./heap.ts";
-import { getElement, isList, isNumber, listLength, outside, setElement, setListLength } from "./lists.ts";
+import { getElement, isList, isNumber, listLength, orElse, outside, setElement, setListLength } from "./lists.ts";
 import { refuseText, strictlyEqual } from "./operators.ts";
+import { characterAt } from "./natives.ts";
 import type { Pass } from "./pass.ts";
 import { isNullish, isObject, known, typeOf, UNDEFINED, type Value, type Virtual } from "./values.ts";
 
@@ -41,10 +42,35 @@ function describe(pass: Pass, start: object | null, key: Key): PropertyDescripto
   for (let holder = start; holder !== null; holder = Object.getPrototypeOf(holder)) {
     if (types.isProxy(holder)) pass.unsupported("A Proxy is used", "Use a plain object.");
     const descriptor = Object.getOwnPropertyDescriptor(holder, key);
-    if (holder !== start) lift(pass, holder, "A prototype");
+    requireConstantKey(pass, holder, String(key));
+    if (
+      typeof descriptor?.value !== "function" &&
+      !(typeof holder === "function" && /^(prototype|name)$/.test(String(key)))
+    )
+      noteExposure(pass, holder);
     if (descriptor) return descriptor;
   }
   return undefined;
+}
+
+function requireFixedKeys(pass: Pass, object: Value): void {
+  if (object.kind === "pointer" && object.shape.keys?.length !== object.shape.firstKeys)
+    pass.unsupported(
+      "An object that gets more keys later is asked for its keys",
+      "Give it all its fields when it is made.",
+    );
+  if (object.kind === "virtual") refuseOtherKeys(pass, object);
+  if (object.kind === "known" && typeof object.value === "function" && pass.program.changes.of(object.value))
+    pass.unsupported("A function that changes is asked for its keys", "Use a plain object.");
+}
+
+function refuseOtherKeys(pass: Pass, object: Virtual): void {
+  const { keys = [], values } = pass.contentsOf(object);
+  if (keys.includes(OTHER_KEYS)) refuseLeftover(pass, values[keys.indexOf(OTHER_KEYS)]);
+}
+
+export function refuseTwinField(pass: Pass, key: Key): never {
+  return pass.unsupported(`A class and its parent both declare ${String(key)}`, "Rename one of them.");
 }
 
 /** In the order that `Object.keys` gives. Undefined for an array. */
@@ -52,13 +78,14 @@ export function ownKeysOf(pass: Pass, value: Value): readonly string[] | undefin
   if (isList(value)) return undefined;
   if (isStandIn(value) || value.kind === "text")
     pass.unsupported("The keys of one of the engine's objects are listed", "Name the members that are needed.");
+  requireFixedKeys(pass, value);
   if (value.kind === "known") return isNullish(value) ? [] : Object.keys(value.value as object);
   const keys =
     value.kind === "pointer" ? value.shape.keys : value.kind === "virtual" ? pass.contentsOf(value).keys : [];
   return Object.keys(Object.fromEntries((keys ?? []).map((key) => [key, true]))).filter((key) => !key.startsWith("#"));
 }
 
-function ownFieldOf(pass: Pass, object: Value, key: Key): number {
+export function ownFieldOf(pass: Pass, object: Value, key: Key): number {
   const keys =
     object.kind === "virtual"
       ? pass.contentsOf(object).keys
@@ -74,6 +101,8 @@ export function hasProperty(pass: Pass, object: Value, key: Key, isOwn: boolean)
       "An array or one of the engine's objects is asked for a key",
       "Compare with its length, or name the member.",
     );
+  requireFixedKeys(pass, object);
+  if (object.kind === "known") describe(pass, Object(object.value), key);
   if (object.kind === "known")
     return isOwn ? Object.hasOwn(object.value as object, key) : key in (object.value as object);
   return ownFieldOf(pass, object, key) >= 0 || (!isOwn && describe(pass, prototypeOf(object), key) !== undefined);
@@ -95,7 +124,7 @@ export function getInherited(pass: Pass, start: object | null, key: Key, self: V
 export function getNamed(pass: Pass, given: Value, key: Key): Value {
   return split(pass, given, (object) => {
     if (isNullish(object)) pass.retreat("it throws a TypeError");
-    if (object.kind === "text" && key === "length") refuseText(pass);
+    if (object.kind === "text" && !(key in String.prototype && key !== "length")) refuseText(pass);
     if (key === "length" && isList(object)) return listLength(pass, object);
     if (object.kind === "known") {
       const { value } = object;
@@ -106,15 +135,20 @@ export function getNamed(pass: Pass, given: Value, key: Key): Value {
       if (typeof key !== "string" || !key.startsWith("#") || !isObject(object) || key in (value as object)) {
         return getInherited(pass, Object(value), key, object);
       }
-      return lift(pass, pass.program.reflection.privateFieldsOf(value as object).get(key), key);
+      const fields = pass.program.reflection.privateFieldsOf(value as object);
+      if (fields.has(`${key}'`)) refuseTwinField(pass, key);
+      requireConstantKey(pass, value as object, key);
+      return lift(pass, fields.get(key), key);
     }
     if (typeOf(object) === "function" && !(key in Function.prototype && key !== "length" && key !== "name")) {
       pass.unsupported(`A function's ${String(key)} is read`, "Keep it in a variable.");
     }
     const field = ownFieldOf(pass, object, key);
-    if (field < 0) return getInherited(pass, prototypeOf(object), key, object);
-    if (object.kind === "pointer") return readField(pass, object, field);
-    const held = pass.contentsOf(object as Virtual).values[field];
+    const inherited = (): Value => getInherited(pass, prototypeOf(object), key, object);
+    if (field < 0 && object.kind === "virtual" && !(key in (object.prototype ?? {}))) refuseOtherKeys(pass, object);
+    if (field < 0) return inherited();
+    if (object.kind === "pointer") return orElse(pass, readField(pass, object, field), inherited);
+    const held = refuseLeftover(pass, pass.contentsOf(object as Virtual).values[field]);
     return held.kind !== "accessor" ? held : held.get ? call(pass, held.get, object, []) : UNDEFINED;
   });
 }
@@ -162,8 +196,8 @@ export function get(pass: Pass, givenObject: Value, givenKey: Value): Value {
     const index = asIndex(key);
     if (index && isList(object)) return getElement(pass, object, index);
     if (index && isIndexed(object)) return call(pass, getNamed(pass, object, GET), object, [index]);
-    if (index?.kind === "computed" && typeOf(object) === "string")
-      return call(pass, known(String.prototype.charAt), object, [index]);
+    if (index?.kind === "computed" && object.kind === "known" && typeof object.value === "string")
+      return characterAt(pass, object.value, index, (text, at) => text[at]);
     if (isNoKey(key) && (isList(object) || isIndexed(object))) return outside(pass);
     if (key.kind === "known" || isObject(key)) return getNamed(pass, object, keyOf(pass, key));
     const missing = (): Value =>
@@ -176,11 +210,15 @@ export function get(pass: Pass, givenObject: Value, givenKey: Value): Value {
 export function define(pass: Pass, given: Value, key: Key, value: Value): void {
   split(pass, given, (object) => {
     const field = ownFieldOf(pass, object, key);
+    if (typeOf(object) === "function")
+      pass.unsupported(`A function is given the key ${String(key)}`, "Use a plain object.");
     if (object.kind === "pointer" && field >= 0) return (writeField(pass, object, field, value), UNDEFINED);
+    if (object.kind === "pointer" && object.shape.keys && typeof key === "string" && key !== "__proto__")
+      object.shape.addKey(key);
     if (object.kind !== "virtual" || isList(object) || typeof key === "symbol" || key === "__proto__") {
       pass.unsupported(
-        `${String(key)} is added to an object after it was stored or chosen`,
-        "Give the object all its fields when it is made.",
+        `The key ${String(key)} is a symbol, or is added to an array`,
+        "Keep it in a plain object, under a name.",
       );
     }
     pass.requireIdentity(object);
@@ -204,7 +242,10 @@ function setNamed(pass: Pass, object: Value, key: Key, value: Value): void {
   if (descriptor?.get || descriptor?.writable === false || !isObject(object) || start === READ_ONLY)
     pass.retreat("it throws a TypeError");
   if (object.kind === "known")
-    pass.unsupported(`${String(key)} is assigned in an object from loading`, "Keep what changes in a resource.");
+    pass.unsupported(
+      `${String(key)} is assigned in an object or a class from loading`,
+      "Keep what changes in a resource.",
+    );
   define(pass, object, key, value);
 }
 

@@ -5,15 +5,21 @@ import { BOX_BYTES, MOST_BOXES } from "../../wasm/compiled-format.ts";
 import { Linked, linked, type Node } from "../ir/node.ts";
 import type { LiveFunction } from "../load/reflection.ts";
 import { isReassigned, type Script, type Variable } from "../load/script.ts";
-import { bufferVariable, lift } from "./buffers.ts";
+import { bufferVariable, lift, refuseLeftover } from "./buffers.ts";
 import { slotFor, storeIn, type Slot } from "./heap.ts";
 import { START_OVER, type Pass } from "./pass.ts";
-import { known, optionsOf, type Value, type Virtual } from "./values.ts";
+import { known, type Value, type Virtual } from "./values.ts";
 
 type Binding =
   | { readonly kind: "fixed"; readonly value: Value; readonly func: object }
   | { readonly kind: "cell"; readonly cell: Virtual; readonly func: object }
-  | { readonly kind: "box"; readonly slot: Slot; readonly at: Node; readonly offset: number };
+  | {
+      readonly kind: "box";
+      readonly slot: Slot;
+      readonly at: Node;
+      readonly offset: number;
+      readonly changes: boolean;
+    };
 
 const BOXES = new Linked(["spare", "boxes"]);
 
@@ -52,7 +58,7 @@ export function bind(pass: Pass, scope: Scope, key: object, name: string, value:
       pass.unsupported(`${name} is shared between two recursive functions`, "Pass it as an argument.");
     }
     const slot = slotFor(pass, `${pass.site} ${name}`);
-    const box = { kind: "box", slot, at: linked("num", BOXES), offset: pass.boxCount++ * BOX_BYTES } as const;
+    const box = { kind: "box", slot, at: linked("num", BOXES), offset: pass.boxCount++ * BOX_BYTES, changes } as const;
     scope.bindings.set(key, box);
     return writeBox(pass, box, value);
   }
@@ -115,15 +121,7 @@ export function read(pass: Pass, scope: Scope, name: Identifier): Value {
     pass.unsupported(`${name.name} belongs to the host`, remedy);
   }
   const binding = scope.find(variable);
-  const value = binding ? readBinding(pass, variable, binding) : capturedValue(pass, scope, variable);
-  for (const each of optionsOf(value)) {
-    if (each.kind !== "leftover") continue;
-    pass.unsupported(
-      `${each.name} may still hold what an earlier call left in it`,
-      "Write it first in every call, or keep it in a resource if it must last.",
-    );
-  }
-  return value;
+  return binding ? readBinding(pass, variable, binding) : refuseLeftover(pass, capturedValue(pass, scope, variable));
 }
 
 export function assign(pass: Pass, scope: Scope, name: Identifier, value: Value): void {

@@ -2,7 +2,8 @@
 
 import { findEarlyUse } from "../ir/dominance.ts";
 import { param, reachedFrom, type Func } from "../ir/node.ts";
-import { heapElementsFor, makeBuffer } from "../library/typed-arrays.ts";
+import { makeBuffer } from "../library/buffer.ts";
+import { heapElementsFor } from "../library/typed-arrays.ts";
 import { openBuffers } from "./buffers.ts";
 import { callLibrary } from "./calls.ts";
 import { emptyHeap, usesHeap } from "./heap-space.ts";
@@ -10,6 +11,7 @@ import { numberNode } from "./operators.ts";
 import { resetDepth } from "./outline.ts";
 import { Lessons, Pass, START_OVER, Unsupported, type Program } from "./pass.ts";
 import { computed, known, type Value } from "./values.ts";
+import { findUnprovedRead } from "./written.ts";
 
 export interface Specialised {
   readonly func: Func;
@@ -53,6 +55,13 @@ function runPass(pass: Pass, { name, entry, arity }: Request): Func {
   };
 }
 
+function requireWritten(func: Func): void {
+  const read = findUnprovedRead(func);
+  if (!read) return;
+  const remedy = "Call its fill() first in every call, or declare it under `scratch`.";
+  throw new Unsupported(`${read.value} may still hold what an earlier call left in it`, remedy, read.place?.());
+}
+
 export function specialise(program: Program, request: Request, lessons = new Lessons()): Specialised {
   for (let passes = 0; passes < MOST_PASSES; passes++) {
     const pass = new Pass(program, lessons, request.mayGuess);
@@ -62,9 +71,10 @@ export function specialise(program: Program, request: Request, lessons = new Les
       const early = reachedFrom([func])
         .map(findEarlyUse)
         .find((node) => node);
-      if (!early) return { func, lessons };
-      pass.out.place = early.place;
-      pass.outlived();
+      pass.out.place = early?.place;
+      if (early) pass.outlived();
+      for (const each of lessons.buffers.size > 0 ? reachedFrom([func]) : []) requireWritten(each);
+      return { func, lessons };
     } catch (signal) {
       // What a stale pass trips over may be gone in the next.
       if (signal !== START_OVER && !(pass.isStale && signal instanceof Error)) throw signal;

@@ -10,7 +10,7 @@ import { arriveAt, nested, type Frame, type JumpTarget } from "./frame.ts";
 import { runLoop } from "./loops.ts";
 import { negate, strictlyEqual, truthy } from "./operators.ts";
 import type { Label } from "./pass.ts";
-import { declare, read } from "./scope.ts";
+import { bind, declare, read } from "./scope.ts";
 import { UNDEFINED, type Value } from "./values.ts";
 
 type Loop = Syntax.ForStatement | Syntax.WhileStatement | Syntax.DoWhileStatement;
@@ -84,7 +84,7 @@ function loopStatement(outer: Frame, node: Loop, names: readonly string[]): void
     const inner = nested(frame);
     for (const variable of captured) {
       const name = variable.identifiers[0] as Syntax.Identifier;
-      declare(pass, inner.scope, name, read(pass, frame.scope, name));
+      bind(pass, inner.scope, variable, name.name, read(pass, frame.scope, name), false);
     }
     upTo(frame, (continueTo) =>
       execute(withTarget(inner, { names, breakTo, continueTo, isImplicit: true }), node.body),

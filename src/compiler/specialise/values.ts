@@ -118,6 +118,8 @@ export function typeOf(value: Value): string {
     case "closure":
     case "hook":
       return "function";
+    case "pointer":
+      return value.shape.prototype instanceof Function ? "function" : "object";
     case "text":
       return "string";
     case "choice":

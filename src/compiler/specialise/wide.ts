@@ -1,7 +1,7 @@
 // Bigints. Only the low 64 bits are computed, so whatever depends on the rest needs a range that proves there is none.
 
 import { constant, type Node } from "../ir/node.ts";
-import type { Pass } from "./pass.ts";
+import { START_OVER, type Pass } from "./pass.ts";
 import { computed, known, nodeOf, num, type Value, type Wide } from "./values.ts";
 
 export type Range = Pick<Wide, "lo" | "hi">;
@@ -40,6 +40,10 @@ export function wide(node: Node, range: Range): Wide {
 function signOf(pass: Pass, ...values: Value[]): "s" | "u" {
   if (values.every((value) => fits(rangeOf(value), UNSIGNED))) return "u";
   if (values.every((value) => fits(rangeOf(value), SIGNED))) return "s";
+  if (!pass.lessons.checksSums) {
+    pass.lessons.checksSums = true;
+    throw START_OVER;
+  }
   return pass.unsupported(
     "A bigint may need more than 64 bits here",
     "Cut it first, with BigInt.asUintN(64, …) or BigInt.asIntN(64, …).",
@@ -95,6 +99,19 @@ function divide(pass: Pass, operator: string, left: Value, right: Value): Value 
   return wide(node, sign === "u" ? { lo: 0n, hi: a.hi } : SIGNED);
 }
 
+/** A sum or a difference. Where the system needs it exact, one that leaves 64 bits is left to the interpreter. */
+function checked(pass: Pass, result: Node, range: Range, left: Value, right: Value): Value {
+  const { out, lessons } = pass;
+  const kept = [SIGNED, UNSIGNED].find((word) => fits(rangeOf(left), word) && fits(rangeOf(right), word));
+  if (!lessons.checksSums || pass.isInEngine || !kept || fits(range, kept)) return wide(result, range);
+  const sign = kept === SIGNED ? "s" : "u";
+  const isAdding = result.op === "i64.add";
+  const hasTurned = out.node(`i64.${isAdding ? "lt" : "gt"}_${sign}`, "num", [result, wideNodeOf(left)]);
+  const shouldTurn = out.node(`i64.lt_${sign}`, "num", [wideNodeOf(right), constant("i64", 0n)]);
+  out.guard(out.node("eq", "bool", [hasTurned, shouldTurn]), { why: "a bigint grew past 64 bits", isGuess: false });
+  return wide(result, kept);
+}
+
 const TESTS: Readonly<Record<string, string>> = { "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "===": "eq" };
 
 export function wideBinary(pass: Pass, operator: string, left: Value, right: Value): Value {
@@ -109,14 +126,20 @@ export function wideBinary(pass: Pass, operator: string, left: Value, right: Val
   }
   switch (operator) {
     case "+":
-      return wide(
+      return checked(
+        pass,
         op("add"),
         corners(a, b, (x, y) => x + y),
+        left,
+        right,
       );
     case "-":
-      return wide(
+      return checked(
+        pass,
         op("sub"),
         corners(a, b, (x, y) => x - y),
+        left,
+        right,
       );
     case "*":
       return wide(
