@@ -38,9 +38,9 @@ const PREFIX = "virtual:retick-systems/";
 const posix = (path: string): string => path.replaceAll("\\", "/");
 
 /** `load` then finds the systems as it does in a module that `retick build` wrote. */
-const attachingCode = (urlArguments: string, names: readonly string[]): string => `export default (definition) => {
+const attachingCode = (urlArguments: string, names: readonly object[]): string => `export default (definition) => {
   definition.behaviour.wasm = new URL(${urlArguments});
-  ${JSON.stringify(names)}.forEach((name, at) => definition.systems[at] && (definition.systems[at].name = name));
+  ${JSON.stringify(names)}.forEach((names, at) => Object.assign(definition.systems[at] ?? {}, names));
 };`;
 
 function findModule(root: string, name: string): string {

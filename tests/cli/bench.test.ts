@@ -55,16 +55,16 @@ describe("bench", () => {
       export default defineSimulation({ id: "mixed", resources: { R: { n: t.u32 } }, systems: [
         function plain({ R }) { R.n++; },
         function dated({ R }) { R.n += JSON.stringify(R.n).length; },
-        function gapped({ R, tick }) { const list = [1]; list[2 + (tick % 3)] = 1; R.n += list.length; },
+        function growing({ R, tick }) { let n = 1; for (let at = 0; at < 40 + (tick % 2); at++) n += n; R.n += n % 7; },
       ] });`;
     const [{ backends, notes }] = bench("--sim", file("mixed.ts", source)).json.cases;
-    expect(backends.wasm.as).toEqual({ plain: "compiled", dated: "typescript", gapped: "typescript" });
+    expect(backends.wasm.as).toEqual({ plain: "compiled", dated: "typescript", growing: "compiled" });
     expect(Object.values(backends.ts.as)).toEqual(Array(3).fill("typescript"));
     const about = (system) => notes.find((note) => note.system === system);
     expect(about("dated")).toMatchObject({ kind: "fallback", line: 4 });
-    expect(about("gapped")).toMatchObject({ kind: "retreat", line: 5 });
+    expect(about("growing")).toMatchObject({ kind: "retreat", line: 5 });
     const { stdout } = retick(["bench", "--brief", "--sim", "mixed.ts"], { cwd });
-    expect(stdout).toMatch(/gapped kept retreating.*\n +mixed.ts:5: /);
+    expect(stdout).toMatch(/growing kept retreating.*\n +mixed.ts:5: /);
   });
 
   it("fails when a timed pair ends on different hashes", () => {

@@ -4,8 +4,8 @@ import { messageOf } from "../../errors.ts";
 /** Compiled systems that are right wherever the same source is loaded. */
 export interface PortableSystems {
   readonly sections: Uint8Array;
-  /** Of the systems. A minifier renames functions. */
-  readonly names: readonly string[];
+  /** What each system may take from its function's name, which a minifier changes. */
+  readonly names: readonly { readonly name: string; readonly phase: string }[];
   /** The address of the kernels' module, if the simulation has kernels. */
   readonly kernels: string | undefined;
 }

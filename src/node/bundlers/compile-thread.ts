@@ -24,7 +24,7 @@ async function portableOf(imported: Imported): Promise<Portable> {
   // Only Node can compare a witness with what a load made.
   if (moduleOf(sections).manifest.witness !== undefined) return { files, problem: DEPENDS_ON_HOST };
   const kernels = systems.some(({ kernel }) => kernel) ? (behaviour.wasm?.href ?? "") : undefined;
-  return { files, sections, names: systems.map(({ name }) => name), kernels };
+  return { files, sections, names: systems.map(({ name, phase }) => ({ name, phase })), kernels };
 }
 
 const file: string = workerData;
