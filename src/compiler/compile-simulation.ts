@@ -13,8 +13,9 @@ import { Changes } from "./load/changes.ts";
 import type { Imported } from "./load/import-simulation.ts";
 import { Reflection } from "./load/reflection.ts";
 import { dependsOnHost, witnessOf } from "./load/witness.ts";
+import type { LoopOptions } from "./transform/optimise.ts";
 
-export interface CompileOptions {
+export interface CompileOptions extends LoopOptions {
   /** False compiles the TypeScript body of a system that has a kernel too. */
   readonly kernels?: boolean;
 }
@@ -45,11 +46,14 @@ function linkingOf({ patches }: WrittenModule): Pick<Manifest, "symbols" | "patc
 }
 
 function listingOf(steps: readonly CompiledStep[]): string {
-  const funcs = reachedFrom(steps.flatMap(({ forms }) => forms));
+  const funcs = reachedFrom(steps.flatMap(({ forms, shares }) => [...forms, ...shares.map(({ func }) => func)]));
   return funcs.flatMap((func) => (func.body ? printFunc(func) : [])).join("\n");
 }
 
-export function compileSimulation(imported: Imported, { kernels = true }: CompileOptions = {}): Compilation {
+export function compileSimulation(
+  imported: Imported,
+  { kernels = true, lanes = true, threads = true }: CompileOptions = {},
+): Compilation {
   const { definition } = imported;
   const reflection = new Reflection([...imported.files.keys()]);
   try {
@@ -57,15 +61,16 @@ export function compileSimulation(imported: Imported, { kernels = true }: Compil
     const compiler = new StepCompiler(
       { reflection, changes: new Changes(reflection, definition, imported.exports) },
       definition,
+      { lanes, threads },
     );
     const steps = compiler.compileAll(kernels);
-    const written = writeModule(
-      buildDriver(
-        steps.map(({ forms }) => forms),
-        definition.systems.length + 2,
-        new Struct(definition.schema.input).bytes,
-      ),
+    const shares = steps.flatMap((step) => step.shares);
+    const driver = buildDriver(
+      steps.map(({ forms }) => forms),
+      definition.systems.length + 2,
+      new Struct(definition.schema.input).bytes,
     );
+    const written = writeModule([...driver, ...shares.map(({ func }) => func)]);
     // A fault in the code shows here, and not when a session starts.
     new WebAssembly.Module(written.code as Uint8Array<ArrayBuffer>);
     const manifest: Manifest = {
@@ -82,6 +87,7 @@ export function compileSimulation(imported: Imported, { kernels = true }: Compil
       ...linkingOf(written),
       lists: compiler.model.queries.lists,
       listSettings: [...new Set(steps.flatMap(({ listSettings }) => listSettings))],
+      fewestSharedRows: shares.length > 0 ? Math.min(...shares.map(({ fewestRows }) => fewestRows)) : undefined,
     };
     const sections = Buffer.concat([
       customSection(COMPILED_SECTIONS.manifest, JSON.stringify(manifest)),

@@ -3,18 +3,20 @@
 import type { Definition } from "../sim/definition.ts";
 import type { Fallback, StepInfo } from "../wasm/compiled-format.ts";
 import { END_OF_TICK, type Forms } from "./emit/driver.ts";
+import { LANES } from "./lanes/vectors.ts";
 import { sizeOf, reachedFrom, type Func } from "./ir/node.ts";
 import { remainder } from "./library/builtins.ts";
 import { actionStep, doneStep, proofStep, systemStep, type Step } from "./library/world/steps.ts";
 import { modelWorld, type WorldModel } from "./library/world/world.ts";
 import { Unsupported, type Lessons, type Program } from "./specialise/pass.ts";
 import { specialise } from "./specialise/specialise.ts";
-import { optimise, type Optimised } from "./transform/optimise.ts";
+import { optimise, type LoopOptions, type Optimised } from "./transform/optimise.ts";
 
 export interface CompiledStep {
   readonly info: StepInfo;
   readonly forms: Forms;
   readonly listSettings: readonly string[];
+  readonly shares: Optimised["shares"];
 }
 
 interface Job {
@@ -25,6 +27,7 @@ interface Job {
   /** The user's function, to point at when nothing closer is known. */
   readonly source: unknown;
   readonly isKernel?: boolean;
+  readonly isSystem?: boolean;
 }
 
 type Form = Optimised & { readonly lessons: Lessons };
@@ -47,7 +50,11 @@ export class StepCompiler {
   readonly #shared = new Set<Func>();
   readonly #outcomes = new Map<Job, Form[] | Fallback>();
 
-  constructor(program: Program, definition: Definition) {
+  readonly #loops: LoopOptions;
+  #shareCount = 0;
+
+  constructor(program: Program, definition: Definition, loops: LoopOptions) {
+    this.#loops = loops;
     this.#program = program;
     this.#definition = definition;
     this.model = modelWorld(definition.schema);
@@ -61,10 +68,18 @@ export class StepCompiler {
     return [...this.#shared][0];
   };
 
-  #form({ name, entry }: Job, mayGuess: boolean): Form {
+  #form(job: Job, mayGuess: boolean, loops = job.isSystem && mayGuess ? this.#loops : {}): Form {
+    const { name, entry } = job;
     const { func, lessons } = specialise(this.#program, { name: mayGuess ? name : `${name} (exact)`, entry, mayGuess });
-    const form = optimise(func, { mayGuess, remainder: this.#remainder }, this.#shared);
-    if (reachedFrom([form.func]).every(({ body = [] }) => sizeOf(body) < MOST_NODES)) return { ...form, lessons };
+    const form = optimise(
+      func,
+      { mayGuess, remainder: this.#remainder, ...loops, firstShare: this.#shareCount },
+      this.#shared,
+    );
+    this.#shareCount += form.shares.length;
+    const funcs = reachedFrom([form.func, ...form.shares.map((share) => share.func)]);
+    if (funcs.every(({ body = [] }) => sizeOf(body) < MOST_NODES)) return { ...form, lessons };
+    if (loops.lanes || loops.threads) return this.#form(job, mayGuess, {});
     throw new Unsupported("The system is too large to compile", "Split it into several systems.", undefined);
   }
 
@@ -139,9 +154,17 @@ export class StepCompiler {
       undoes: forms.map(({ undoes }) => undoes),
       smallSettings: notesOf(forms, "small "),
       exposure,
+      lanes: forms[0]?.verdicts.lanes ? LANES : 1,
+      threads: forms[0]?.verdicts.threads ?? false,
+      advice: forms[0]?.verdicts.advice,
       fallback: isKernel ? undefined : fallback,
     } as const;
-    return { info, forms: forms.map(({ func }) => func), listSettings: notesOf(forms, "lists ") };
+    return {
+      info,
+      forms: forms.map(({ func }) => func),
+      listSettings: notesOf(forms, "lists "),
+      shares: forms.flatMap(({ shares }) => shares),
+    };
   }
 
   /** The systems, the end of the tick, `done`, and the actions. */
@@ -156,6 +179,7 @@ export class StepCompiler {
         entry: systemStep(model, system, index, isKernel),
         source: system.run,
         isKernel,
+        isSystem: true,
       };
     });
     const others: Job[] = [
@@ -175,9 +199,10 @@ export class StepCompiler {
     }));
     const finish = (job: Job): CompiledStep => this.#finish(job, [...ofSystems, ...others, ...proofs]);
     const end: CompiledStep = {
-      info: { name: "", as: "kernel", undoes: [false], smallSettings: [] },
+      info: { name: "", as: "kernel", undoes: [false], smallSettings: [], lanes: 1, threads: false },
       forms: [END_OF_TICK],
       listSettings: [],
+      shares: [],
     };
     return [...ofSystems.map(finish), end, ...others.map(finish)];
   }

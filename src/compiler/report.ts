@@ -9,6 +9,8 @@ export interface StepReport {
   readonly threads: boolean;
   /** For `typescript`: the file and line, the construct, and what to write instead. */
   readonly reason?: string;
+  /** For `compiled`: the line that keeps its costliest loop from lanes and threads, and the usual cure. */
+  readonly advice?: string;
 }
 
 export const lineText = ({ file, line }: SourceLine): string => `${relative("", file)}:${line}`;
@@ -16,7 +18,11 @@ export const reasonText = (fallback: Fallback): string =>
   `${lineText(fallback)}: ${fallback.construct}. ${fallback.remedy}`;
 
 /** `isPrivate` says that no program can reach the simulation's exports. */
-export function reportOf({ name, as, fallback, exposure }: StepInfo, isPrivate: boolean): StepReport {
+export function reportOf(
+  { name, as, fallback, exposure, lanes, threads, advice }: StepInfo,
+  isPrivate: boolean,
+): StepReport {
   const why = fallback ?? (isPrivate || as === "kernel" ? undefined : exposure);
-  return { name, as: why ? "typescript" : as, lanes: 1, threads: false, ...(why && { reason: reasonText(why) }) };
+  if (why) return { name, as: "typescript", lanes: 1, threads: false, reason: reasonText(why) };
+  return { name, as, lanes, threads, ...(advice && { advice: reasonText(advice) }) };
 }

@@ -1,3 +1,4 @@
+import { MIN_ROWS_PER_THREAD } from "../ecs/memory/layout.ts";
 import type { Backend } from "../ecs/memory/world-memory.ts";
 import { mapValues } from "../ecs/schema/schema.ts";
 import { resolveSettings } from "../ecs/schema/settings.ts";
@@ -82,16 +83,19 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
     checkWholeOption("players", players, limits.min, limits.max);
     checkWholeOption("threads", threads, 1, MAX_THREADS);
     const hasGrid = Object.keys(schema.grids).length > 0;
-    const canUseThreads = canShareMemory() && (hasGrid || systems.some(({ parallel, kernel }) => parallel && kernel));
+    const fewestSharedRows = threads > 1 && backend !== "ts" ? this.#fewestSharedRows : undefined;
+    const hasSharedWork =
+      hasGrid || fewestSharedRows !== undefined || systems.some(({ parallel, kernel }) => parallel && kernel);
     const live = new LiveState(schema, {
       settings: resolveSettings(schema.settings, settings),
       players,
-      threads: canUseThreads ? threads : 1,
+      threads: hasSharedWork && canShareMemory() ? threads : 1,
+      fewestSharedRows,
       dt: 1 / tickRate,
       assets: this.assets,
       module: this.module,
       memoryBytes: (bytes) =>
-        this.supply ? bytesWithSpare(bytes, HEAP_BYTES[options.isOneOfMany ? "lean" : "ample"]) : bytes,
+        this.supply ? bytesWithSpare(bytes, HEAP_BYTES[options.isOneOfMany ? "lean" : "ample"], threads) : bytes,
       backend: this.checkBackend(backend ?? (this.#hasAllKernels ? "wasm" : "ts")),
     });
     try {
@@ -100,6 +104,12 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
       live.memory.pool?.dispose();
       throw error;
     }
+  }
+
+  /** Code that is still being built is taken to share loops of an ordinary cost. */
+  get #fewestSharedRows(): number | undefined {
+    const compiled = this.supply?.take();
+    return compiled ? compiled.manifest.fewestSharedRows : this.supply && MIN_ROWS_PER_THREAD;
   }
 
   /** @internal */

@@ -14,6 +14,11 @@ export const REJECTED = "the action was rejected";
 /** Room for the variables that recursive functions share. */
 export const BOX_BYTES = 64;
 export const MOST_BOXES = 64;
+/** A loop is shared among threads only up to this many rows, and this many values from outside it. */
+export const MOST_SHARED_ROWS = 2 ** 24;
+export const MOST_SHARED_ARGUMENTS = 256;
+/** Each thread's record of a shared loop. */
+export const SHARE_BYTES = 64;
 /** What runs a step. The driver reads it from a byte for each. */
 export const MODE = { host: 0, quick: 1, exact: 2 } as const;
 
@@ -38,6 +43,12 @@ export interface StepInfo {
   readonly smallSettings: readonly string[];
   /** Where it reads an export, which a program that imports the module could change. */
   readonly exposure?: Fallback;
+  /** How many rows its widest loop takes at once. */
+  readonly lanes: number;
+  /** Whether it has a loop that is split among threads when it is long. */
+  readonly threads: boolean;
+  /** What keeps its costliest loop from both. */
+  readonly advice?: Fallback;
 }
 
 export interface RetreatInfo extends SourceLine {
@@ -61,6 +72,8 @@ export interface Manifest {
   /** By query list: its kinds. */
   readonly lists: readonly (readonly number[])[];
   readonly listSettings: readonly string[];
+  /** No shorter loop is split among threads. Absent if none ever is. */
+  readonly fewestSharedRows?: number;
 }
 
 /** Worlds of one size share their code, and a program seldom has many sizes at once. */

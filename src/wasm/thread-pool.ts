@@ -38,11 +38,12 @@ function startWorker(start: WorkerStart, onDeath: (cause: string) => void): { te
 export class ThreadPool {
   readonly threads: number;
   /** Visible so that tests can kill one. */
-  readonly workers: readonly { terminate(): unknown }[];
-  readonly #control: Int32Array;
+  workers: readonly { terminate(): unknown }[] = [];
+  #control = new Int32Array(new SharedArrayBuffer(0));
   readonly #messages: Uint16Array;
-  readonly #exports: Exports;
-  readonly #kernels: readonly string[];
+  #exports: Exports;
+  #kernels: readonly string[] = [];
+  readonly #core: Pick<WorkerStart, "module" | "memory">;
   readonly #fail: Fail;
   /** A page's main thread may not sleep. */
   readonly #maySleep = typeof document === "undefined";
@@ -51,21 +52,29 @@ export class ThreadPool {
   constructor(module: WebAssembly.Module, memory: WebAssembly.Memory, exports: Exports, threads: number, fail: Fail) {
     this.threads = threads;
     this.#exports = exports;
+    this.#core = { module, memory };
     this.#fail = fail;
-    this.#kernels = Object.keys(exports);
-    this.#control = new Int32Array(new SharedArrayBuffer((threads + 1) * CONTROL.stride * 4));
     this.#messages = new Uint16Array(new SharedArrayBuffer(threads * CONTROL.messageLength * 2));
-    const start = {
-      module,
-      memory,
-      control: this.#control,
-      messages: this.#messages,
-      kernels: this.#kernels,
-      at: CONTROL,
-    };
-    this.workers = Array.from({ length: threads - 1 }, (_, index) =>
-      startWorker({ ...start, share: index + 1 }, (cause) => (this.#death ??= cause)),
+    this.#startWorkers();
+  }
+
+  #startWorkers(compiled?: WebAssembly.Module): void {
+    const control = (this.#control = new Int32Array(new SharedArrayBuffer((this.threads + 1) * CONTROL.stride * 4)));
+    const kernels = (this.#kernels = Object.keys(this.#exports));
+    const start = { ...this.#core, compiled, control, messages: this.#messages, kernels, at: CONTROL };
+    const onDeath = (cause: string): unknown => control === this.#control && (this.#death ??= cause);
+    this.workers = Array.from({ length: this.threads - 1 }, (_, index) =>
+      startWorker({ ...start, share: index + 1 }, onDeath),
     );
+  }
+
+  /** Lets the threads run compiled systems too. A waiting worker cannot be sent a module, so new ones take over. */
+  adopt(compiled: WebAssembly.Module, exports: WebAssembly.Exports): void {
+    const isDisposed = this.#control[CONTROL.job] < 0;
+    this.#exports = { ...this.#exports, ...exports } as Exports;
+    if (isDisposed) return;
+    this.dispose();
+    this.#startWorkers(compiled);
   }
 
   setArguments(share: number, context: number, a: number, b: number, c = 0): void {

@@ -21,6 +21,8 @@ export const CONTROL = {
 
 export interface WorkerStart {
   readonly module: WebAssembly.Module;
+  /** A simulation's compiled systems, which import the first module. */
+  readonly compiled?: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
   readonly control: Int32Array;
   readonly messages: Uint16Array;
@@ -30,7 +32,7 @@ export interface WorkerStart {
 }
 
 /** A worker's whole life. It is sent as source text, so it must use nothing from outside its own body. */
-export function serveShares({ module, memory, control, messages, kernels, share, at }: WorkerStart): void {
+export function serveShares({ module, compiled, memory, control, messages, kernels, share, at }: WorkerStart): void {
   const record = (share + 1) * at.stride;
   const status = record + at.status;
   const env = {
@@ -43,7 +45,12 @@ export function serveShares({ module, memory, control, messages, kernels, share,
     },
     trace(): void {},
   };
-  const { exports } = new WebAssembly.Instance(module, { env });
+  let { exports } = new WebAssembly.Instance(module, { env });
+  if (compiled) {
+    // A share never calls the host, so any function will do for the host's.
+    const unused = Object.fromEntries(WebAssembly.Module.imports(compiled).map(({ name }) => [name, env.trace]));
+    exports = { ...exports, ...new WebAssembly.Instance(compiled, { env: { ...unused, ...exports, memory } }).exports };
+  }
   for (let job = 0; job >= 0;) {
     if (Atomics.compareExchange(control, status, at.offered, at.running) === at.offered) {
       let outcome: number = at.idle;

@@ -1,5 +1,6 @@
-import { isFloating, isPure, Linked, walk } from "../ir/node.ts";
+import { isFloating, isPure, Linked, param, walk } from "../ir/node.ts";
 import type { Access, Func, MachineType, Node, Region, Type } from "../ir/node.ts";
+import { LOCAL_PREFIX } from "../rows/variable.ts";
 import { Bytes } from "./bytes.ts";
 import { signatureOf } from "./opcodes.ts";
 
@@ -54,6 +55,7 @@ class FunctionWriter {
   readonly #module: ModuleIndex;
   readonly #inlined: ReadonlySet<Node>;
   readonly #labels: Node[] = [];
+  readonly #variables = new Map<string, Node>();
 
   constructor({ params, body = [] }: Func, module: ModuleIndex) {
     this.#module = module;
@@ -64,6 +66,15 @@ class FunctionWriter {
   #local(node: Node): number {
     if (!this.locals.has(node)) this.locals.set(node, this.locals.size);
     return this.locals.get(node) as number;
+  }
+
+  /** Reads or writes a global, or a mutable local. */
+  #named({ op, value, type, args }: Node): void {
+    const [name, isRead] = [value as string, op === "getGlobal"];
+    if (!name.startsWith(LOCAL_PREFIX))
+      return void this.code.byte(isRead ? CODE.getGlobal : CODE.setGlobal).unsigned(this.#module.globalIndex(name));
+    if (!this.#variables.has(name)) this.#variables.set(name, param(isRead ? type : args[0].type));
+    this.code.byte(isRead ? CODE.getLocal : CODE.setLocal).unsigned(this.#local(this.#variables.get(name) as Node));
   }
 
   #push(node: Node): void {
@@ -111,9 +122,9 @@ class FunctionWriter {
     if (node.op === "load") this.#memory(node.access as Access, 0);
     else if (node.op === "start") this.#start(node.access as Access);
     else if (node.op === "select") code.byte(CODE.select);
-    else if (node.op === "getGlobal")
-      code.byte(CODE.getGlobal).unsigned(this.#module.globalIndex(node.value as string));
+    else if (node.op === "getGlobal") this.#named(node);
     else code.raw(signatureOf(node.op).code);
+    if (/_lane$|shuffle$/.test(node.op)) code.raw([node.value as number].flat());
   }
 
   #retreat(node: Node): void {
@@ -140,7 +151,7 @@ class FunctionWriter {
       case "store":
         return this.#memory(node.access as Access, 1);
       case "setGlobal":
-        return void code.byte(CODE.setGlobal).unsigned(this.#module.globalIndex(node.value as string));
+        return this.#named(node);
       case "guard":
         code.raw(signatureOf("i32.eqz").code).byte(CODE.if, CODE.noResult);
         this.#retreat(node);

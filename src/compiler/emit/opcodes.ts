@@ -67,6 +67,41 @@ const lanes = (first: number, prefix: string, names: string, operands: number): 
 lanes(0x4d, "v128", "not", 1);
 lanes(0x4e, "v128", "and andnot or xor", 2);
 lanes(0x52, "v128", "bitselect", 3);
+run(83, "v128", "any_true", ["v128"], "i32", SIMD);
+lanes(13, "i8x16", "shuffle", 2);
+(["i32", "i64", "f32", "f64"] as const).forEach((type, at) => {
+  const shape = `${type}x${type.endsWith("32") ? 4 : 2}`;
+  run(17 + at, shape, "splat", [type], "v128", SIMD);
+  run(27 + 2 * at, shape, "extract_lane", ["v128"], type, SIMD);
+  run(28 + 2 * at, shape, "replace_lane", ["v128", type], "v128", SIMD);
+});
+for (const [shape, tests, unary] of [
+  ["f32x4", 65, 224],
+  ["f64x2", 71, 236],
+] as const) {
+  lanes(tests, shape, FLOAT_TESTS, 2);
+  lanes(unary, shape, "abs neg - sqrt", 1);
+  lanes(unary + 4, shape, "add sub mul div min max", 2);
+}
+for (const [shape, first] of [
+  ["i32x4", 171],
+  ["i64x2", 203],
+] as const) {
+  run(first, shape, "shl shr_s shr_u", ["v128", "i32"], "v128", SIMD);
+  lanes(first + 3, shape, "add - - sub - - - mul", 2);
+}
+lanes(55, "i32x4", INTEGER_TESTS, 2);
+lanes(214, "i64x2", "eq ne lt_s gt_s le_s ge_s", 2);
+lanes(94, "f32x4", "demote_f64x2_zero", 1);
+lanes(95, "f64x2", "promote_low_f32x4", 1);
+lanes(103, "f32x4", "ceil floor trunc nearest", 1);
+lanes(116, "f64x2", "ceil floor - - - - trunc", 1);
+lanes(135, "i16x8", "extend_low_i8x16_s - extend_low_i8x16_u", 1);
+lanes(161, "i32x4", "neg - - - - - extend_low_i16x8_s - extend_low_i16x8_u", 1);
+lanes(199, "i64x2", "extend_low_i32x4_s extend_high_i32x4_s extend_low_i32x4_u extend_high_i32x4_u", 1);
+lanes(248, "i32x4", "trunc_sat_f32x4_s trunc_sat_f32x4_u - - trunc_sat_f64x2_s_zero trunc_sat_f64x2_u_zero", 1);
+lanes(250, "f32x4", "convert_i32x4_s convert_i32x4_u", 1);
+lanes(254, "f64x2", "convert_low_i32x4_s convert_low_i32x4_u", 1);
 
 export const isInstruction = (name: string): boolean => table.has(name);
 

@@ -50,6 +50,8 @@ export class Region {
   declare readonly length?: Linked | number;
   /** What is known of its values, beyond their type. */
   declare readonly values?: WholeRange;
+  /** No two of its elements are equal, as in a list of entities. */
+  declare readonly isDistinct?: boolean;
   /** The contents of a constant table. */
   declare readonly data?: Uint8Array;
 
@@ -88,6 +90,8 @@ export interface Func {
   allocates?: boolean;
   /** The only regions and globals that it writes, if that is known. */
   readonly writes?: readonly (Region | string)[];
+  /** Of an import: the only regions that it reads, if that is known. */
+  readonly reads?: readonly Region[];
 }
 
 let nextId = 0;

@@ -1,17 +1,33 @@
 // The passes between specialising and emitting, in order.
 
 import { contains, reachedFrom, type Func } from "../ir/node.ts";
+import { addLanes } from "../lanes/lanes.ts";
+import { Verdicts } from "../rows/verdicts.ts";
+import { addThreads, type Threading } from "../threads/threads.ts";
 import { hoist } from "./hoist.ts";
 import { lower, type LoweringOptions } from "./lower.ts";
 import { share } from "./share.ts";
 import { tidyControl } from "./tidy-control.ts";
 import { planUndo, writeUndo } from "./undo.ts";
 
+/** By default a loop gets lanes or threads where that is thought to pay. `always` is for tests. */
+export interface LoopOptions {
+  readonly lanes?: boolean | "always";
+  readonly threads?: boolean | "always";
+}
+
+export interface OptimiseOptions extends LoweringOptions, LoopOptions {
+  /** The number that its first loop on threads is to have. */
+  readonly firstShare?: number;
+}
+
 export interface Optimised {
   readonly func: Func;
   /** Whether it saves lines of memory, which a retreat must put back. */
   readonly undoes: boolean;
   readonly guesses: boolean;
+  readonly shares: Readonly<Threading["shares"]>;
+  readonly verdicts: Verdicts;
 }
 
 function tidy(funcs: readonly Func[]): void {
@@ -23,7 +39,8 @@ function tidy(funcs: readonly Func[]): void {
 }
 
 /** `shared` has the functions that are finished, and that several steps call. */
-export function optimise(root: Func, options: LoweringOptions, shared: ReadonlySet<Func>): Optimised {
+export function optimise(root: Func, options: OptimiseOptions, shared: ReadonlySet<Func>): Optimised {
+  const { lanes, threads, firstShare = 0 } = options;
   const ownOf = (func: Func): Func[] => reachedFrom([func]).filter((each) => each.body && !shared.has(each));
   tidy(ownOf(root));
   const func = lower(root, options);
@@ -31,9 +48,18 @@ export function optimise(root: Func, options: LoweringOptions, shared: ReadonlyS
   const own = ownOf(func);
   own.forEach(hoist);
   tidy(own);
-  const keeping = own.filter((each) => planUndo(each, each === func));
-  keeping.forEach(share);
-  for (const each of new Set(keeping.length > 0 ? [func, ...keeping] : [])) writeUndo(each, each === func);
   const guesses = own.some(({ body = [] }) => contains(body, ({ retreat }) => retreat?.isGuess === true));
-  return { func, undoes: keeping.length > 0, guesses };
+
+  const verdicts = new Verdicts();
+  const threading: Threading = { shares: [], firstNumber: firstShare, verdicts, isForced: threads === "always" };
+  const { shares } = threading;
+  if (threads) for (const each of own) addThreads(each, threading, each === func);
+  const keeping = own.filter((each) => planUndo(each, each === func));
+  const ofShares = shares.map((each) => each.func);
+  if (lanes)
+    for (const each of [...own, ...ofShares]) each.body = addLanes(each.body ?? [], verdicts, lanes === "always");
+  for (const each of shares) each.finish();
+  tidy(verdicts.lanes || verdicts.threads ? [...own, ...ofShares] : keeping);
+  for (const each of new Set(keeping.length > 0 ? [func, ...keeping] : [])) writeUndo(each, each === func);
+  return { func, undoes: keeping.length > 0, guesses, shares, verdicts };
 }

@@ -55,8 +55,13 @@ const mayRetreat = ({ op, callee }: Node): boolean =>
 const absolute = (out: Builder, access: Access, address: Node): Node =>
   out.op("i32.add", address, out.node("start", "i32", [], { access }));
 
-/** Keeps, before a loop, all that one of its stores may reach. Gives false if that is not known. */
-function keepAhead(out: Builder, store: Node, loop: CountedLoop): boolean {
+/** Keeps, before a loop, all the bytes that one of its stores may reach. Gives false if they are not known. */
+export function keepRows(
+  out: Builder,
+  store: Node,
+  loop: CountedLoop,
+  keep = (from: Node, to: Node): unknown => out.call(KEEP_RANGE, from, to),
+): boolean {
   const access = store.access as Access;
   const { length } = access.region;
   const index = indexIn(store);
@@ -72,7 +77,9 @@ function keepAhead(out: Builder, store: Node, loop: CountedLoop): boolean {
   const isOrdered = out.op("i32.le_s", from, to);
   const bounds = [out.select(isOrdered, clamped(from), i32(0)), out.select(isOrdered, clamped(to), limit)];
   out.when(out.op(`i32.${loop.isInclusive ? "le" : "lt"}_${loop.sign}`, loop.from, loop.to), () =>
-    out.call(KEEP_RANGE, ...bounds.map((bound) => absolute(out, access, out.op("i32.shl", bound, i32(access.shift))))),
+    keep(
+      ...(bounds.map((bound) => absolute(out, access, out.op("i32.shl", bound, i32(access.shift)))) as [Node, Node]),
+    ),
   );
   return true;
 }
@@ -99,7 +106,7 @@ function protect(body: readonly Node[], { isFollowed, loop }: Around): Node[] {
       continue;
     } else if (op === "store" && access?.region.role === "state" && isAtRisk) {
       if (loop && args[0].op === "const") loop.before.node("keep", "none", [args[0]], { access });
-      else if (!(loop?.counted && keepAhead(loop.before, node, loop.counted)))
+      else if (!(loop?.counted && keepRows(loop.before, node, loop.counted)))
         out.node("keep", "none", [args[0]], { access });
     }
     out.body.push(node);

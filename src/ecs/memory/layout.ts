@@ -90,6 +90,8 @@ export interface LayoutOptions extends Sizing {
   readonly base: number;
   readonly assets: Readonly<Record<string, Uint8Array>>;
   readonly threads: number;
+  /** Compiled systems share a loop among threads if it has this many rows. */
+  readonly fewestSharedRows?: number;
   readonly dt: number;
 }
 
@@ -152,11 +154,13 @@ export function planLayout(schema: Schema, options: LayoutOptions): Layout {
   const { header } = planner;
   const kinds = planKinds(planner, schema);
   const ids = idsThrough(kinds);
-  const isLarge = kinds.some(({ capacity }) => capacity >= MIN_ROWS_PER_THREAD * options.threads);
-  const threadCount = isLarge ? options.threads : 1;
   const stamps = planner.column("", "stamp", t.u32, ids);
   const components = planComponents(planner, schema, kinds);
   const resources = mapValues(schema.resources, (fields, name) => planner.columns(name, fields, 1));
+  const { fewestSharedRows = Infinity } = options;
+  const lengths = [ids, ...Object.values(resources).flatMap((columns) => columns.map(({ length }) => length))];
+  const isLarge = kinds.some(({ capacity }) => capacity >= MIN_ROWS_PER_THREAD * options.threads);
+  const threadCount = isLarge || Math.max(...lengths) >= fewestSharedRows ? options.threads : 1;
   const streams = mapValues(schema.streams, () => planner.reserve(STREAM_WORDS * 4, 8));
   const stateLayout = { kinds, stamps, components, resources, streams };
   const state = planState(planner, schema, stateLayout);

@@ -13,6 +13,9 @@ export interface SystemState {
   /** Whether its kernel or its compiled form has run. */
   readonly hasRunInWasm: boolean;
   readonly fallback?: Fallback;
+  readonly lanes: number;
+  readonly threads: boolean;
+  readonly advice?: Fallback;
   /** What made the session give up a compiled form of it. */
   readonly retreat?: RetreatInfo;
 }
@@ -74,12 +77,14 @@ export class Execution {
     return this.#systems.map(({ name, system, ranKernel }, step) => {
       const as = system.kernel && isWasm ? "kernel" : steps?.isCompiled(step) ? "compiled" : "typescript";
       const { fallback, exposure } = steps?.steps[step] ?? {};
+      const { lanes = 1, threads = false, advice } = (as === "compiled" && steps?.steps[step]) || {};
       const why = as === "typescript" ? (fallback ?? (steps?.givenUpFor[step] ? undefined : exposure)) : undefined;
       return {
         name,
         as,
         hasRunInWasm: ranKernel || (steps?.hasRun(step) ?? false),
         fallback: why,
+        ...{ lanes, threads, advice },
         retreat: steps?.givenUpFor[step],
       };
     });

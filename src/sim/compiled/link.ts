@@ -38,7 +38,7 @@ function symbolsOf(
   };
   return {
     ...layout,
-    ...{ spare, elements, settingLength, players: world.players },
+    ...{ spare, elements, settingLength, players: world.players, threads: layout.contexts.length },
     idsThrough: layout.kinds.map((_, index) => layout.kinds[index + 1]?.begin ?? layout.stamps.rows),
     assetLength: (name: string) => world.assets[name].length,
     cellStarts: (name: string) => layout.grids[name].columns * layout.grids[name].rows + 1,
@@ -65,7 +65,17 @@ export function link(compiled: CompiledModule, live: LiveState, payloadBytes: nu
     new Float64Array(memory.buffer, spare.settings[path], stored.length).set(stored);
   }
   const grids = Object.values(world.grids);
-  const host = { refuseParallel, sortInBands: (index: number) => grids[index].rebuild() };
-  const { exports } = memory.instantiate(compiled.link(values, memory.pool !== undefined), host);
+  const { pool } = memory;
+  const host = {
+    refuseParallel,
+    sortInBands: (index: number) => grids[index].rebuild(),
+    runShares(loop: number): void {
+      for (let share = 0; share < (pool?.threads ?? 0); share++) pool?.setArguments(share, share, 0, 0);
+      pool?.run(`share${loop}`);
+    },
+  };
+  const module = compiled.link(values, pool !== undefined);
+  const { exports } = memory.instantiate(module, host);
+  if (compiled.manifest.fewestSharedRows !== undefined) pool?.adopt(module, exports);
   return { spare, exports };
 }

@@ -1,7 +1,15 @@
 // Compiled code has memory of its own, after the world's. Pages that are never touched cost nothing.
 
 import type { Layout } from "../../ecs/memory/layout.ts";
-import { BOX_BYTES, LINE_SHIFT, MOST_BOXES, type CompiledModule } from "../../wasm/compiled-format.ts";
+import {
+  BOX_BYTES,
+  LINE_SHIFT,
+  MOST_BOXES,
+  MOST_SHARED_ARGUMENTS,
+  MOST_SHARED_ROWS,
+  SHARE_BYTES,
+  type CompiledModule,
+} from "../../wasm/compiled-format.ts";
 
 /** The heap of a session, and of one among very many. A call that outgrows it is made again in TypeScript. */
 export const HEAP_BYTES = { ample: 32 * 2 ** 20, lean: 2 ** 20 };
@@ -25,6 +33,10 @@ export interface Spare {
   readonly listHeads: number;
   readonly listHeadsEnd: number;
   readonly lists: readonly number[];
+  /** For a loop on threads: the values from outside it, each thread's record, and the rows that gave up. */
+  readonly arguments: number;
+  readonly shares: number;
+  readonly rows: number;
   readonly heap: number;
   readonly heapEnd: number;
   /** A byte for each line of the world, and the lines' copies. */
@@ -35,10 +47,12 @@ export interface Spare {
 
 const aligned = (address: number): number => Math.ceil(address / ALIGNMENT) * ALIGNMENT;
 
+const listBytes = (threads: number): number => (threads > 1 ? MOST_SHARED_ROWS * 4 : 0);
+
 /** The size of a memory with room for compiled code, or of the world alone if that is too large. */
-export function bytesWithSpare(worldBytes: number, heapBytes: number): number {
+export function bytesWithSpare(worldBytes: number, heapBytes: number, threads: number): number {
   const world = aligned(worldBytes);
-  const shadow = Math.min(world * 3 + heapBytes, LARGEST_ADDRESS);
+  const shadow = Math.min(world * 3 + heapBytes + listBytes(threads), LARGEST_ADDRESS);
   return shadow > world * 1.1 && shadow + world <= LARGEST_MEMORY ? shadow + world : worldBytes;
 }
 
@@ -59,6 +73,7 @@ export function planSpare(
   let top = world;
   const take = (bytes: number): number => (top = aligned(top) + bytes) - bytes;
   const [lines, steps] = [world >> LINE_SHIFT, manifest.steps.length];
+  const threads = layout.contexts.length;
   const capacityOf = (kinds: readonly number[]): number =>
     kinds.reduce((sum, kind) => sum + layout.kinds[kind].capacity, 0);
   const fixed = {
@@ -68,6 +83,11 @@ export function planSpare(
     ...{ boxes: take(MOST_BOXES * BOX_BYTES), tables: take(tables.length), marks: take(lines), lines },
     settings: Object.fromEntries(manifest.listSettings.map((path) => [path, take(needs.settingLength(path) * 8)])),
     lists: manifest.lists.map((kinds) => take(capacityOf(kinds) * 4 + ALIGNMENT)),
+    ...{
+      arguments: take(MOST_SHARED_ARGUMENTS * 8),
+      shares: take(threads * SHARE_BYTES),
+      rows: take(listBytes(threads)),
+    },
     heap: take(0),
   };
   const shadow = Math.min(memoryBytes - world, LARGEST_ADDRESS) & -ALIGNMENT;

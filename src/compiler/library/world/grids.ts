@@ -44,7 +44,16 @@ export class Grid extends LibraryObject {
     const ranks = capacity instanceof Linked ? upTo(capacity) : { lo: 0, hi: capacity };
     const view = (member: string, type: "i32" | "f32", length: Linked | number, values?: WholeRange): View =>
       new View(
-        elementsOf(new Region(`${name}.${member}`, "state", { base: linked(member), length, values }), type, true),
+        elementsOf(
+          new Region(`${name}.${member}`, "state", {
+            base: linked(member),
+            length,
+            values,
+            isDistinct: member === "ids",
+          }),
+          type,
+          true,
+        ),
         0,
         length,
       );

@@ -108,7 +108,11 @@ export class Queries {
     const word = (name: string, at: number, values?: WholeRange): Access =>
       wordAt(`query ${name}`, ["spare", "listHeads"], index * 4 + at, "i32", "temporary", values);
     const list = elementsOf(
-      new Region("query", "temporary", { base: new Linked(["spare", "lists", index]), values: idRange }),
+      new Region("query", "temporary", {
+        base: new Linked(["spare", "lists", index]),
+        values: idRange,
+        isDistinct: true,
+      }),
       "i32",
     );
     const isSparse = kinds.some(({ match }) => !holdsWithNothing(match));

@@ -1,0 +1,138 @@
+// Runs a counted loop four rows at a time. The loop itself stays, for the tail and for each group that gives up.
+
+import { countedLoop, type CountedLoop } from "../analyse/counted-loop.ts";
+import { Builder, i32 } from "../ir/builder.ts";
+import { contains, type Func, type Node } from "../ir/node.ts";
+import { givingUp, MOST_GIVING_UP, visitLikely, weightOf } from "../rows/estimate.ts";
+import { obstacleOf, Ownership } from "../rows/ownership.ts";
+import { rowOf, type Obstacle, type Row } from "../rows/row.ts";
+import type { Verdicts } from "../rows/verdicts.ts";
+import { tidyControl } from "../transform/tidy-control.ts";
+import { Divergence } from "./divergence.ts";
+import { writeGroup } from "./group.ts";
+import { LANES } from "./vectors.ts";
+
+/** Where groups keep giving up, the loop takes ever longer stretches by itself, up to this many rows. */
+const LONGEST_STRETCH = 2048;
+const MISPREDICTION = 5;
+const LEAST_GAIN = 1.25;
+const NO_GAIN: Obstacle = {
+  why: "its rows read scattered places or take different paths, so lanes would be slower",
+  cure: "Read the present row's own columns, in a loop of their own if need be.",
+};
+
+function obstaclesIn(loop: Node, counted: CountedLoop): (node: Node) => Obstacle | undefined {
+  const ownership = new Ownership(loop, counted);
+  const inLoops = Divergence.storesInLoops(loop.body ?? []);
+  const mayWait = (store: Node): boolean => {
+    const { region } = store.access as NonNullable<Node["access"]>;
+    // Lanes are stored in order, so one store to a column that the loop never reads may go anywhere.
+    return (
+      region.base !== undefined &&
+      !inLoops.has(store) &&
+      (ownership.isOwn(region) || ownership.accesses.get(region)?.length === 1)
+    );
+  };
+  return (node) => {
+    const { op, callee } = node;
+    const isFree =
+      op === "store"
+        ? mayWait(node)
+        : op === "call"
+          ? callee?.name === "remainder"
+          : !/Global|memory\.|keepRange|defer|^i64\.(div|rem)|^i32\.div/.test(op);
+    return isFree ? undefined : obstacleOf(node);
+  };
+}
+
+function scalarCost(row: Row, { masked }: Divergence): number {
+  let cost = 0;
+  visitLikely(
+    row.body,
+    (node, share, turns) =>
+      (cost += (weightOf(node) + (node.op === "if" && masked.has(node) ? MISPREDICTION / 2 : 0)) * share * turns),
+  );
+  return cost + 2;
+}
+
+/** Of the code that was made for one group. Every path is taken to run, and a masked loop to turn for its slowest lane. */
+function groupCost(body: readonly Node[], turns: number, turnsInRow: number): number {
+  return body.reduce((sum, node) => {
+    const isMasked = node.op === "loop" && node.params?.length === 0;
+    const inner = node.body
+      ? groupCost(node.body, node.op === "loop" ? (isMasked ? 12 : turnsInRow) : 1, turnsInRow)
+      : 0;
+    return sum + (weightOf(node) + inner) * turns;
+  }, 0);
+}
+
+function pays(row: Row, divergence: Divergence, group: Node[]): boolean {
+  const sample: Func = { name: "", params: [], results: [], body: group };
+  tidyControl(sample);
+  let turnsInRow = 1;
+  visitLikely(row.body, (_node, _share, turns) => (turnsInRow = Math.max(turnsInRow, turns)));
+  return groupCost(sample.body as Node[], 1, turnsInRow) * LEAST_GAIN < scalarCost(row, divergence) * LANES;
+}
+
+function inLanes(loop: Node, counted: CountedLoop, row: Row, divergence: Divergence): Node[] {
+  const [before, out] = [new Builder(), new Builder()];
+  const { counter, to, sign, test } = counted;
+  const params = loop.params as Node[];
+  const at = params.indexOf(counter);
+  out.place = loop.place;
+  out.loop([...loop.args, i32(LANES)], (outer, phis) => {
+    const [start, stretch] = [phis[at], phis[params.length]];
+    const carried = phis.filter((_, index) => index !== at && index < params.length);
+    const [from, length] = out.block(["i32", "i32"], (scalar) =>
+      out.loop([start], (again, [first]) => {
+        const isShort = out.op("i32.lt_u", out.op("i32.sub", to, first), i32(LANES));
+        out.when(out.op("i32.or", out.op(`i32.ge_${sign}`, first, to), isShort), () =>
+          out.br(scalar, first, i32(2 * LANES)),
+        );
+        out.block([], (giveUp) => {
+          writeGroup(row, divergence, out, before, [first, ...carried], giveUp);
+          out.br(again, out.op("i32.add", first, i32(LANES)));
+        });
+        const longer = out.select(
+          out.op("i32.lt_u", stretch, i32(LONGEST_STRETCH)),
+          out.op("i32.add", stretch, stretch),
+          stretch,
+        );
+        out.br(scalar, first, out.select(out.op("i32.eq", first, start), longer, i32(LANES)));
+      }),
+    );
+    const stop = out.op("i32.add", from, length);
+    const pause = new Builder();
+    pause.when(pause.op("i32.eq", counter, stop), () => pause.br(outer, ...params, length));
+    loop.body = (loop.body as Node[]).flatMap((node) => (node === test ? [node, ...pause.body] : [node]));
+    loop.args = phis.slice(0, params.length).with(at, from);
+    out.add(loop);
+  });
+  return [...before.body, ...out.body];
+}
+
+function tryLanes(loop: Node, verdicts: Verdicts, isForced: boolean): Node[] | undefined {
+  const counted = countedLoop(loop);
+  if (!counted) return undefined;
+  const obstacleIn = obstaclesIn(loop, counted);
+  const row = rowOf(loop, counted, obstacleIn);
+  const { share, worst } = givingUp(row.body, (node) => row.obstacles.has(node));
+  const doesWork = contains(row.body, (node) => node.op === "store" || row.obstacles.has(node));
+  if (!doesWork || share > (isForced ? 0.99 : MOST_GIVING_UP))
+    return verdicts.refuse(loop, worst && row.obstacles.get(worst), worst);
+  const divergence = new Divergence(row);
+  const trial = new Builder();
+  trial.block([], (giveUp) => writeGroup(row, divergence, trial, new Builder(), row.params, giveUp));
+  if (!isForced && !pays(row, divergence, trial.body)) return verdicts.refuse(loop, NO_GAIN);
+  verdicts.grant(loop, "lanes");
+  return inLanes(loop, counted, row, divergence);
+}
+
+/** The outermost loop that gains by lanes gets them. */
+export function addLanes(body: readonly Node[], verdicts: Verdicts, isForced: boolean): Node[] {
+  return body.flatMap((node) => {
+    const replaced = node.op === "loop" ? tryLanes(node, verdicts, isForced) : undefined;
+    if (!replaced && node.body) node.body = addLanes(node.body, verdicts, isForced);
+    return replaced ?? [node];
+  });
+}

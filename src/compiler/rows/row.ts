@@ -1,0 +1,90 @@
+// One turn of a counted loop, apart from the others: a row. Lanes and threads both run a copy of it in which whatever
+// must keep its order is cut off. A row that gets to such a cut gives up, and is run again, in order, by the loop itself.
+
+import type { CountedLoop } from "../analyse/counted-loop.ts";
+import { Node, param, walk, type Func } from "../ir/node.ts";
+import { tidyControl } from "../transform/tidy-control.ts";
+
+/** What keeps a row in order, and the usual cure. */
+export interface Obstacle {
+  readonly why: string;
+  readonly cure: string;
+}
+
+export interface Row extends Func {
+  /** The counter, and then the loop's other phis. */
+  readonly params: readonly Node[];
+  body: Node[];
+  /** By `retreat` node: why the row gives up there. */
+  readonly obstacles: ReadonlyMap<Node, Obstacle>;
+}
+
+const CARRIED: Obstacle = {
+  why: "each turn changes a variable that the next one needs",
+  cure: "Store a value for each row, and add them up in a loop of their own.",
+};
+const LEAVES: Obstacle = { why: "the loop is left early", cure: "Let it run to its end, and use `continue`." };
+
+/** Copies nodes. `renamed` gains each node and phi, and `instead` may give what to put in a node's place. */
+export function copyBody(
+  body: readonly Node[],
+  renamed: Map<Node, Node>,
+  instead?: (node: Node, copy: Node) => Node | undefined,
+): Node[] {
+  const rename = (node: Node): Node => renamed.get(node) ?? node;
+  return body.map((node) => {
+    const params = node.params?.map((phi) => renamed.set(phi, param(phi.type)).get(phi) as Node);
+    const copy = node.withArgs(node.args.map(rename), { params, target: node.target && rename(node.target) });
+    renamed.set(node, copy);
+    const other = instead?.(node, copy);
+    if (!other && node.body) copy.body = copyBody(node.body, renamed, instead);
+    return other ?? copy;
+  });
+}
+
+/** The phis through which each of the loop's own goes round, and which are that phi unless a jump changes it. */
+function findCarriers(loop: Node, { counter }: CountedLoop): Map<Node, Node> {
+  const arrivals = new Map<Node, Node[]>();
+  walk(loop.body ?? [], ({ op, target, args }) => {
+    if (op === "br") target?.params?.forEach((phi, at) => arrivals.set(phi, [...(arrivals.get(phi) ?? []), args[at]]));
+  });
+  const ofBlocks = new Set<Node>();
+  walk(loop.body ?? [], ({ op, params }) => op === "block" && params?.forEach((phi) => ofBlocks.add(phi)));
+  const carriers = new Map((loop.params ?? []).flatMap((phi) => (phi === counter ? [] : [[phi, phi] as const])));
+  const mayKeep = (node: Node, own: Node): boolean =>
+    node === own || (ofBlocks.has(node) && (arrivals.get(node) ?? []).some((arg) => mayKeep(arg, own)));
+  for (const [phi, own] of carriers)
+    for (const arg of arrivals.get(phi) ?? []) if (!carriers.has(arg) && mayKeep(arg, own)) carriers.set(arg, own);
+  return carriers;
+}
+
+export function rowOf(loop: Node, counted: CountedLoop, obstacleOf: (node: Node) => Obstacle | undefined): Row {
+  const phis = [counted.counter, ...(loop.params ?? []).filter((phi) => phi !== counted.counter)];
+  const renamed = new Map(phis.map((phi) => [phi, param(phi.type)]));
+  const carriers = findCarriers(loop, counted);
+  const obstacles = new Map<Node, Obstacle>();
+  const end = new Node("block", "none", [], { params: [] });
+
+  function obstacleAt(node: Node): Obstacle | undefined {
+    const { op, target, args } = node;
+    if (op === "return" || (op === "br" && !counted.inside.has(target as Node))) return LEAVES;
+    const changes =
+      op === "br" &&
+      target?.params?.some((phi, at) => carriers.has(phi) && carriers.get(args[at]) !== carriers.get(phi));
+    return changes ? CARRIED : obstacleOf(node);
+  }
+
+  const turn = (loop.body ?? []).filter((node) => node !== counted.test);
+  end.body = copyBody(turn, renamed, (node) => {
+    for (const phi of node.params ?? [])
+      if (carriers.has(phi)) renamed.set(phi, renamed.get(carriers.get(phi) as Node) as Node);
+    const obstacle = obstacleAt(node);
+    if (!obstacle) return node.target === loop ? new Node("br", "none", [], { target: end }) : undefined;
+    const cut = new Node("retreat", "none", [], { place: node.place, retreat: { why: obstacle.why, isGuess: false } });
+    obstacles.set(cut, obstacle);
+    return cut;
+  });
+  const row = { name: "row", params: phis.map((phi) => renamed.get(phi) as Node), results: [], body: [end], obstacles };
+  tidyControl(row);
+  return row;
+}

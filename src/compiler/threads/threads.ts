@@ -1,0 +1,155 @@
+// Splits a long loop among threads. The rows that gave up then run in order, so that draws, spawns, despawns and emitted
+// rows come as they would have. The loop itself stays, for short ranges and for worlds with one thread.
+
+import { MOST_SHARED_ARGUMENTS, MOST_SHARED_ROWS, SHARE_BYTES } from "../../wasm/compiled-format.ts";
+import { countedLoop, type CountedLoop } from "../analyse/counted-loop.ts";
+import { Builder, i32 } from "../ir/builder.ts";
+import { contains, Linked, linked, Node, walk, type Access, type Func } from "../ir/node.ts";
+import { imported } from "../library/world/places.ts";
+import { costOf, givingUp, MOST_GIVING_UP } from "../rows/estimate.ts";
+import type { Ownership } from "../rows/ownership.ts";
+import { copyBody, type Row } from "../rows/row.ts";
+import type { Verdicts } from "../rows/verdicts.ts";
+import { keepRows } from "../transform/undo.ts";
+import { independentRow } from "./independence.ts";
+import { argument, FIRST_CAPTURED, listBound, LISTED_ROW, shareOf, THREADS, type Share } from "./share.ts";
+
+/** Less work than this, in the units of the estimates, is done sooner than it is handed out. */
+const LEAST_WORK = 2_000_000;
+const FEWEST_ROWS = 128;
+
+export interface Threading {
+  /** Gains each share. Its place in this list, after `firstNumber`, is its number. */
+  readonly shares: (Share & { readonly fewestRows: number })[];
+  readonly firstNumber: number;
+  readonly verdicts: Verdicts;
+  readonly isForced: boolean;
+}
+
+/** Runs the loop's own turn for each row that the shares listed. Gives what its other phis are then. */
+function runListed(out: Builder, loop: Node, counted: CountedLoop, initial: Node[]): Node[] {
+  const params = loop.params as Node[];
+  const others = (nodes: readonly Node[]): Node[] => nodes.filter((_, at) => params[at] !== counted.counter);
+  const types = initial.map(({ type }) => type);
+  const repeat = (
+    from: Node,
+    to: Node,
+    step: number,
+    carried: Node[],
+    turn: (index: Node, carried: Node[]) => Node[],
+  ): Node[] =>
+    out.block(types, (exit) =>
+      out.loop([from, ...carried], (again, [index, ...own]) => {
+        out.when(out.op("i32.ge_u", index, to), () => out.br(exit, ...own));
+        const next = turn(index, own);
+        out.br(again, out.op("i32.add", index, i32(step)), ...next);
+      }),
+    );
+  return repeat(i32(0), out.op("i32.mul", THREADS, i32(SHARE_BYTES)), SHARE_BYTES, initial, (record, outer) =>
+    repeat(out.load("i32", listBound(0), record), out.load("i32", listBound(1), record), 4, outer, (at, carried) => {
+      const renamed = new Map([
+        [counted.counter, out.load("i32", LISTED_ROW, at)],
+        ...others(params).map((phi, index) => [phi, carried[index]] as const),
+      ]);
+      return out.block(types, (end) => {
+        const turn = (loop.body as Node[]).filter((node) => node !== counted.test);
+        const finish = (node: Node, copy: Node): Node | undefined =>
+          node.target === loop ? new Node("br", "none", others(copy.args), { target: end }) : undefined;
+        for (const node of copyBody(turn, renamed, finish)) out.body.push(node);
+      });
+    }),
+  );
+}
+
+function keepWritten(out: Builder, loop: Node, counted: CountedLoop, row: Row, ownership: Ownership): void {
+  const regions = new Set<Access["region"]>();
+  walk(row.body, ({ op, access }) => op === "store" && access?.region.role === "state" && regions.add(access.region));
+  for (const region of regions) {
+    const store = ownership.accesses.get(region)?.find(({ op }) => op === "store") as Node;
+    const keep = (from: Node, to: Node): void => void out.node("keepRange", "none", [from, to], { place: loop.place });
+    const { length = 0 } = region;
+    const start = out.node("start", "i32", [], { access: { ...(store.access as Access), offset: 0 } });
+    const bytes = out.op(
+      "i32.shl",
+      length instanceof Linked ? linked("i32", length) : i32(length),
+      i32(store.access?.shift ?? 0),
+    );
+    if (!keepRows(out, store, counted, keep)) keep(start, out.op("i32.add", start, bytes));
+  }
+}
+
+function tryThreads(
+  func: Func,
+  loop: Node,
+  { shares, firstNumber, verdicts, isForced }: Threading,
+  isRoot: boolean,
+): Node[] | undefined {
+  const counted = countedLoop(loop);
+  if (!counted) return undefined;
+  const { row, ownership, conflict } = independentRow(func, loop, counted, isRoot);
+  const { share: givesUp, worst } = givingUp(row.body, (node) => row.obstacles.has(node));
+  if (givesUp > (isForced ? 0.99 : MOST_GIVING_UP))
+    return verdicts.refuse(loop, worst && row.obstacles.get(worst), worst);
+  if (conflict) return verdicts.refuse(loop, conflict.obstacle, conflict.at);
+  const number = firstNumber + shares.length;
+  const share = shareOf(`share${number}`, row);
+  const readsCarried = share.captured.some((node) => row.params.includes(node));
+  const isSized = !contains(
+    row.body,
+    ({ op, access }) => op === "store" && access?.region.role === "state" && access.region.length === undefined,
+  );
+  const doesWork = contains(row.body, (node) => node.op === "store" || row.obstacles.has(node));
+  if (
+    counted.leavesEarly ||
+    readsCarried ||
+    !isSized ||
+    !doesWork ||
+    share.captured.length + FIRST_CAPTURED > MOST_SHARED_ARGUMENTS
+  )
+    return undefined;
+  verdicts.grant(loop, "threads");
+
+  const out = new Builder();
+  out.place = loop.place;
+  const { from, to, sign, counter } = counted;
+  const at = (loop.params as Node[]).indexOf(counter);
+  const fewest = isForced ? 1 : Math.max(FEWEST_ROWS, Math.ceil(LEAST_WORK / costOf(row.body)));
+  shares.push({ ...share, fewestRows: fewest });
+  loop.args = out.block(
+    loop.args.map(({ type }) => type),
+    (serial) => {
+      const isLong = out.op(
+        "i32.le_u",
+        out.op("i32.sub", out.op("i32.sub", to, from), i32(fewest)),
+        i32(Math.max(MOST_SHARED_ROWS - fewest, 0)),
+      );
+      const isWorthIt = out.op(
+        "i32.and",
+        out.op("i32.and", out.op("i32.gt_u", THREADS, i32(1)), out.op(`i32.lt_${sign}`, from, to)),
+        isLong,
+      );
+      out.when(out.op("i32.eqz", isWorthIt), () => out.br(serial, ...loop.args));
+      keepWritten(out, loop, counted, row, ownership);
+      const heap = out.node("getGlobal", "i32", [], { value: "heapTop" });
+      const top = out.select(heap, heap, linked("i32", new Linked(["spare", "heap"])));
+      [from, to, top, ...share.captured].forEach((value, index) =>
+        out.store(argument(index, value.type), i32(0), value),
+      );
+      out.call(imported("runShares", 1), i32(number));
+      out.node("setGlobal", "none", [top], { value: "heapTop" });
+      out.br(serial, ...runListed(out, loop, counted, loop.args.toSpliced(at, 1)).toSpliced(at, 0, to));
+    },
+  );
+  return [...out.body, loop];
+}
+
+/** The outermost loop whose rows are independent gets threads. */
+export function addThreads(func: Func, threading: Threading, isRoot: boolean): void {
+  const visit = (body: readonly Node[]): Node[] =>
+    body.flatMap((node) => {
+      const replaced = node.op === "loop" ? tryThreads(func, node, threading, isRoot) : undefined;
+      if (!replaced && node.body) node.body = visit(node.body);
+      return replaced ?? [node];
+    });
+  func.body = visit(func.body ?? []);
+}
