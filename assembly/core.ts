@@ -16,6 +16,7 @@ export {
 export { hashState } from "./hash/world-hash";
 export { xxh3, xxh3Begin, xxh3Blocks, xxh3End } from "./hash/xxh3";
 export { countBands, fillBands, sortBands, sortGrid } from "./spatial/build-grid";
+export { findWithin } from "./spatial/find-within";
 
 export function heapBase(): usize {
   return __heap_base;

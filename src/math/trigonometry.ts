@@ -35,7 +35,9 @@ export function atan2(y: number, x: number): number {
   if (Number.isNaN(across) || Number.isNaN(up)) return NaN;
   const width = abs(across);
   const height = abs(up);
-  const acute = height > width ? Math.PI / 2 - octantAngle(width, height) : octantAngle(height, width);
+  const isSteep = height > width;
+  const octant = octantAngle(isSteep ? width : height, isSteep ? height : width);
+  const acute = isSteep ? Math.PI / 2 - octant : octant;
   const angle = fround(hasSignBit(across) ? Math.PI - acute : acute);
   return hasSignBit(up) ? -angle : angle;
 }

@@ -16,7 +16,7 @@ export interface CountedLoop {
 
 export function countedLoop(loop: Node): CountedLoop | undefined {
   const { body = [], params = [] } = loop;
-  const test = body.find((node) => !isPure(node));
+  const test = body.find((node) => !isPure(node) && !node.op.endsWith("Global"));
   const [condition, exit] = [test?.args[0], test?.body?.at(-1)];
   if (test?.op !== "if" || exit?.op !== "br" || !condition || !/^i32\.g[et]_[su]$/.test(condition.op)) return undefined;
   const inside = definedIn([loop]);

@@ -3,9 +3,9 @@
 import { countedLoop, type CountedLoop } from "../analyse/counted-loop.ts";
 import { Builder, i32 } from "../ir/builder.ts";
 import { contains, type Func, type Node } from "../ir/node.ts";
-import { givingUp, MOST_GIVING_UP, visitLikely, weightOf } from "../rows/estimate.ts";
+import { givingUp, isLong, MOST_GIVING_UP, visitLikely, weightOf } from "../rows/estimate.ts";
 import { obstacleOf, Ownership } from "../rows/ownership.ts";
-import { rowOf, type Obstacle, type Row } from "../rows/row.ts";
+import { RARE, rowOf, type Obstacle, type Row } from "../rows/row.ts";
 import type { Verdicts } from "../rows/verdicts.ts";
 import { tidyControl } from "../transform/tidy-control.ts";
 import { Divergence } from "./divergence.ts";
@@ -66,12 +66,14 @@ function groupCost(body: readonly Node[], turns: number, turnsInRow: number): nu
   }, 0);
 }
 
-function pays(row: Row, divergence: Divergence, group: Node[]): boolean {
+function pays(row: Row, divergence: Divergence, group: Node[], givesUp: number): boolean {
   const sample: Func = { name: "", params: [], results: [], body: group };
   tidyControl(sample);
   let turnsInRow = 1;
   visitLikely(row.body, (_node, _share, turns) => (turnsInRow = Math.max(turnsInRow, turns)));
-  return groupCost(sample.body as Node[], 1, turnsInRow) * LEAST_GAIN < scalarCost(row, divergence) * LANES;
+  return (
+    groupCost(sample.body as Node[], 1, turnsInRow) * (LEAST_GAIN + givesUp / 2) < scalarCost(row, divergence) * LANES
+  );
 }
 
 function inLanes(loop: Node, counted: CountedLoop, row: Row, divergence: Divergence): Node[] {
@@ -123,16 +125,18 @@ function tryLanes(loop: Node, verdicts: Verdicts, isForced: boolean): Node[] | u
   const divergence = new Divergence(row);
   const trial = new Builder();
   trial.block([], (giveUp) => writeGroup(row, divergence, trial, new Builder(), row.params, giveUp));
-  if (!isForced && !pays(row, divergence, trial.body)) return verdicts.refuse(loop, NO_GAIN);
+  if (!isForced && !pays(row, divergence, trial.body, share)) return verdicts.refuse(loop, NO_GAIN);
   verdicts.grant(loop, "lanes");
   return inLanes(loop, counted, row, divergence);
 }
 
 /** The outermost loop that gains by lanes gets them. */
-export function addLanes(body: readonly Node[], verdicts: Verdicts, isForced: boolean): Node[] {
+export function addLanes(body: readonly Node[], verdicts: Verdicts, isForced: boolean, isNested = false): Node[] {
   return body.flatMap((node) => {
-    const replaced = node.op === "loop" ? tryLanes(node, verdicts, isForced) : undefined;
-    if (!replaced && node.body) node.body = addLanes(node.body, verdicts, isForced);
+    if (node.value === RARE) return [node];
+    const isLoop = node.op === "loop";
+    const replaced = isLoop && (isForced || !isNested || isLong(node)) ? tryLanes(node, verdicts, isForced) : undefined;
+    if (!replaced && node.body) node.body = addLanes(node.body, verdicts, isForced, isNested || isLoop);
     return replaced ?? [node];
   });
 }

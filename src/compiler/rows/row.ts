@@ -25,6 +25,9 @@ const CARRIED: Obstacle = {
 };
 const LEAVES: Obstacle = { why: "the loop is left early", cure: "Let it run to its end, and use `continue`." };
 
+/** The value of a label or a cut that is seldom reached. */
+export const RARE = "rare";
+
 /** Copies nodes. `renamed` gains each node and phi, and `instead` may give what to put in a node's place. */
 export function copyBody(
   body: readonly Node[],
@@ -80,7 +83,12 @@ export function rowOf(loop: Node, counted: CountedLoop, obstacleOf: (node: Node)
       if (carriers.has(phi)) renamed.set(phi, renamed.get(carriers.get(phi) as Node) as Node);
     const obstacle = obstacleAt(node);
     if (!obstacle) return node.target === loop ? new Node("br", "none", [], { target: end }) : undefined;
-    const cut = new Node("retreat", "none", [], { place: node.place, retreat: { why: obstacle.why, isGuess: false } });
+    const cut = new Node("retreat", "none", [], {
+      place: node.place,
+      // The maths library calls a pure function only for rare arguments.
+      value: node.callee?.isPure ? RARE : undefined,
+      retreat: { why: obstacle.why, isGuess: false },
+    });
     obstacles.set(cut, obstacle);
     return cut;
   });

@@ -4,6 +4,7 @@ import type { CountedLoop } from "../analyse/counted-loop.ts";
 import { contains, reachedFrom, walk, type Func, type Node, type Region } from "../ir/node.ts";
 import { obstacleOf, Ownership } from "../rows/ownership.ts";
 import { rowOf, type Obstacle, type Row } from "../rows/row.ts";
+import { keepsToItsLine } from "../rows/stripes.ts";
 
 const isHeap = (region: Region | string): boolean =>
   typeof region === "string" || (region.base === undefined && region.data === undefined && region.name !== "dying");
@@ -31,12 +32,17 @@ export function independentRow(
   const ownership = new Ownership(loop, counted);
   const ownsHeap = isRoot && startsWithEmptyHeap(func, counted);
   const copiesState = contains(loop.body ?? [], ({ op }) => op === "keepRange");
+  const isOwn = (region: Region): boolean => {
+    const [only, ...others] = ownership.accesses.get(region) ?? [];
+    // What is only written needs no putting back when its row gives up, so a row may have many elements.
+    return ownership.isOwn(region) || (others.length === 0 && keepsToItsLine(only, loop, counted));
+  };
   const isFree = (node: Node): boolean => {
     const { op, access, callee } = node;
     if (op === "store" && access)
-      return isHeap(access.region) ? ownsHeap : access.region.role === "state" && ownership.isOwn(access.region);
-    if (callee) return callee.isPure === true || (!callee.body && ownsHeap && callee.writes?.every(isHeap) === true);
-    return /Global|memory\.|keepRange/.test(op) ? ownsHeap && !copiesState : true;
+      return isHeap(access.region) ? ownsHeap : access.region.role === "state" && isOwn(access.region);
+    if (callee) return callee.isPure === true || callee.name === "findWithin";
+    return /memory\.|keepRange/.test(op) ? ownsHeap && !copiesState : true;
   };
   const row = rowOf(loop, counted, (node) => (isFree(node) ? undefined : obstacleOf(node)));
 
@@ -46,9 +52,10 @@ export function independentRow(
     if (access) (op === "store" ? stored : used).add(access.region);
     for (const region of callee?.reads ?? []) used.add(region);
   });
+  const isPrivate = (region: Region): boolean => region.name === "neighbours" || (ownsHeap && isHeap(region));
   let conflict: Conflict | undefined;
   const meets = (region: Region | string, writes: boolean): boolean =>
-    typeof region !== "string" && !isHeap(region) && (stored.has(region) || (writes && used.has(region)));
+    typeof region !== "string" && !isPrivate(region) && (stored.has(region) || (writes && used.has(region)));
   walk(loop.body ?? [], (node) => {
     const { op, access, callee } = node;
     const calleeMeets = (called: Func): boolean =>
@@ -66,7 +73,7 @@ export function independentRow(
       access !== undefined &&
       op !== "load" &&
       meets(access.region, op === "store") &&
-      (op !== "store" || !ownership.isOwn(access.region));
+      (op !== "store" || !isOwn(access.region));
     const isBulk = op.startsWith("memory.") && !isFree(node);
     if (isShared || isBulk || (callee && reachedFrom([callee]).some(calleeMeets)))
       conflict ??= { at: node, obstacle: obstacleOf(node) };

@@ -61,6 +61,8 @@ interface Saved {
   readonly value: Variable;
 }
 
+const placeOf = ({ region, offset }: Access): string => `${region.name} ${offset}`;
+
 /** Makes each of the world's stores remember what it replaced, and each cut put that back. */
 function withRollback(body: readonly Node[], saved: Map<string, Saved>, giveUp: (out: Builder) => void): Node[] {
   const out = new Builder();
@@ -69,8 +71,8 @@ function withRollback(body: readonly Node[], saved: Map<string, Saved>, giveUp: 
     if (node.body) node.body = withRollback(node.body, saved, giveUp);
     if (op === "guard") out.when(out.op("i32.eqz", args[0]), () => giveUp(out));
     else if (op === "retreat") giveUp(out);
-    else if (op === "store" && access?.region.role === "state") {
-      const own = saved.get(`${access.region.name} ${access.offset}`) as Saved;
+    else if (op === "store" && access && saved.has(placeOf(access))) {
+      const own = saved.get(placeOf(access)) as Saved;
       out.when(out.op("i32.eqz", own.isSet.get(out)), () => {
         own.isSet.set(out, i32(1));
         own.address.set(out, args[0]);
@@ -95,12 +97,12 @@ function givesUpLate(body: readonly Node[]): boolean {
   return isLate;
 }
 
-function finishRow(turn: Node, counter: Node, listEnd: Variable, heapTop: Node): void {
+function finishRow(turn: Node, counter: Node, listEnd: Variable, heapTop: Node, read: ReadonlySet<Region>): void {
   const saved = new Map<string, Saved>();
   const body = turn.body as Node[];
   walk(body, ({ op, access, args }) => {
-    if (op !== "store" || access?.region.role !== "state") return;
-    saved.set(`${access.region.name} ${access.offset}`, {
+    if (op !== "store" || access?.region.role !== "state" || !read.has(access.region)) return;
+    saved.set(placeOf(access), {
       access,
       isSet: new Variable("i32"),
       address: new Variable("i32"),
@@ -122,7 +124,8 @@ function finishRow(turn: Node, counter: Node, listEnd: Variable, heapTop: Node):
   turn.body = out.body;
 }
 
-export function shareOf(name: string, row: Row): Share {
+/** `read` has the regions that the loop reads. The others are just written again when a row that gave up is run. */
+export function shareOf(name: string, row: Row, read: ReadonlySet<Region>): Share {
   const out = new Builder();
   const share = param("i32");
   const captured = capturedBy(row);
@@ -157,6 +160,6 @@ export function shareOf(name: string, row: Row): Share {
   return {
     func: { name, params: [share], results: [], body: out.body },
     captured,
-    finish: () => finishRow(turn, counter, listEnd, heapTop),
+    finish: () => finishRow(turn, counter, listEnd, heapTop, read),
   };
 }

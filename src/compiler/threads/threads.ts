@@ -8,7 +8,7 @@ import { contains, Linked, linked, Node, walk, type Access, type Func } from "..
 import { imported } from "../library/world/places.ts";
 import { costOf, givingUp, MOST_GIVING_UP } from "../rows/estimate.ts";
 import type { Ownership } from "../rows/ownership.ts";
-import { copyBody, type Row } from "../rows/row.ts";
+import { copyBody, RARE, type Row } from "../rows/row.ts";
 import type { Verdicts } from "../rows/verdicts.ts";
 import { keepRows } from "../transform/undo.ts";
 import { independentRow } from "./independence.ts";
@@ -17,6 +17,8 @@ import { argument, FIRST_CAPTURED, listBound, LISTED_ROW, shareOf, THREADS, type
 /** Less work than this, in the units of the estimates, is done sooner than it is handed out. */
 const LEAST_WORK = 2_000_000;
 const FEWEST_ROWS = 128;
+/** A loop in which most rows gave up stays on one thread for this many calls. */
+const RESTING_CALLS = 30;
 
 export interface Threading {
   /** Gains each share. Its place in this list, after `firstNumber`, is its number. */
@@ -52,6 +54,7 @@ function runListed(out: Builder, loop: Node, counted: CountedLoop, initial: Node
         ...others(params).map((phi, index) => [phi, carried[index]] as const),
       ]);
       return out.block(types, (end) => {
+        end.value = RARE;
         const turn = (loop.body as Node[]).filter((node) => node !== counted.test);
         const finish = (node: Node, copy: Node): Node | undefined =>
           node.target === loop ? new Node("br", "none", others(copy.args), { target: end }) : undefined;
@@ -59,6 +62,13 @@ function runListed(out: Builder, loop: Node, counted: CountedLoop, initial: Node
       });
     }),
   );
+}
+
+/** Judges by the first share, which has its part of `rows`. */
+function restIfMostGaveUp(out: Builder, rest: string, rows: Node): void {
+  const listedBytes = out.load("i32", listBound(1), i32(0));
+  const mostGaveUp = out.op("i32.gt_u", listedBytes, out.op("i32.div_u", out.op("i32.add", rows, rows), THREADS));
+  out.node("setGlobal", "none", [out.select(mostGaveUp, i32(RESTING_CALLS), i32(0))], { value: rest });
 }
 
 function keepWritten(out: Builder, loop: Node, counted: CountedLoop, row: Row, ownership: Ownership): void {
@@ -92,7 +102,10 @@ function tryThreads(
     return verdicts.refuse(loop, worst && row.obstacles.get(worst), worst);
   if (conflict) return verdicts.refuse(loop, conflict.obstacle, conflict.at);
   const number = firstNumber + shares.length;
-  const share = shareOf(`share${number}`, row);
+  const read = [...ownership.accesses].flatMap(([region, nodes]) =>
+    nodes.some(({ op }) => op === "load") ? region : [],
+  );
+  const share = shareOf(`share${number}`, row, new Set(read));
   const readsCarried = share.captured.some((node) => row.params.includes(node));
   const isSized = !contains(
     row.body,
@@ -109,7 +122,7 @@ function tryThreads(
     return undefined;
   verdicts.grant(loop, "threads");
 
-  const out = new Builder();
+  const [out, rest] = [new Builder(), `rest${number}`];
   out.place = loop.place;
   const { from, to, sign, counter } = counted;
   const at = (loop.params as Node[]).indexOf(counter);
@@ -129,6 +142,11 @@ function tryThreads(
         isLong,
       );
       out.when(out.op("i32.eqz", isWorthIt), () => out.br(serial, ...loop.args));
+      const rests = out.node("getGlobal", "i32", [], { value: rest });
+      out.when(rests, () => {
+        out.node("setGlobal", "none", [out.op("i32.sub", rests, i32(1))], { value: rest });
+        out.br(serial, ...loop.args);
+      });
       keepWritten(out, loop, counted, row, ownership);
       const heap = out.node("getGlobal", "i32", [], { value: "heapTop" });
       const top = out.select(heap, heap, linked("i32", new Linked(["spare", "heap"])));
@@ -137,6 +155,7 @@ function tryThreads(
       );
       out.call(imported("runShares", 1), i32(number));
       out.node("setGlobal", "none", [top], { value: "heapTop" });
+      if (!isForced) restIfMostGaveUp(out, rest, out.op("i32.sub", to, from));
       out.br(serial, ...runListed(out, loop, counted, loop.args.toSpliced(at, 1)).toSpliced(at, 0, to));
     },
   );

@@ -6,6 +6,7 @@ import { Verdicts } from "../rows/verdicts.ts";
 import { addThreads, type Threading } from "../threads/threads.ts";
 import { hoist } from "./hoist.ts";
 import { lower, type LoweringOptions } from "./lower.ts";
+import { dropSamePhis } from "./same-phis.ts";
 import { share } from "./share.ts";
 import { tidyControl } from "./tidy-control.ts";
 import { planUndo, writeUndo } from "./undo.ts";
@@ -45,6 +46,8 @@ export function optimise(root: Func, options: OptimiseOptions, shared: ReadonlyS
   tidy(ownOf(root));
   const func = lower(root, options);
   tidy(ownOf(func));
+  ownOf(func).forEach(dropSamePhis);
+  tidy(ownOf(func));
   const own = ownOf(func);
   own.forEach(hoist);
   tidy(own);
@@ -57,7 +60,8 @@ export function optimise(root: Func, options: OptimiseOptions, shared: ReadonlyS
   const keeping = own.filter((each) => planUndo(each, each === func));
   const ofShares = shares.map((each) => each.func);
   if (lanes)
-    for (const each of [...own, ...ofShares]) each.body = addLanes(each.body ?? [], verdicts, lanes === "always");
+    for (const each of [...own, ...ofShares])
+      each.body = addLanes(each.body ?? [], own.includes(each) ? verdicts : new Verdicts(), lanes === "always");
   for (const each of shares) each.finish();
   tidy(verdicts.lanes || verdicts.threads ? [...own, ...ofShares] : keeping);
   for (const each of new Set(keeping.length > 0 ? [func, ...keeping] : [])) writeUndo(each, each === func);

@@ -32,6 +32,8 @@ const FOLDS: Readonly<Record<string, (a: number, b: number) => number>> = {
   "i32.shl": (a, b) => a << b,
   "i32.or": (a, b) => a | b,
   "i32.and": (a, b) => a & b,
+  "i32.mul": Math.imul,
+  "i32.lt_s": (a, b) => Number(a < b),
   "i32.eqz": (a) => Number(a === 0),
 };
 const OPPOSITES: Readonly<Record<string, string>> = {
@@ -56,6 +58,7 @@ function simplified(node: Node): Node {
     return i32(FOLDS[op](a.value as number, b?.value as number));
   if (op in IDENTITIES && Object.is(numberOf(b), IDENTITIES[op])) return a;
   if (op === "i32.add" && numberOf(a) === 0) return b;
+  if (op === "i32.eq" && a === b) return i32(1);
   if (op in UNDONE_BY && a.op === UNDONE_BY[op]) return a.args[0];
   if (op === "select" && (a === b || numberOf(args[2]) !== undefined)) return args[2].value === 0 ? b : a;
   if (op === "i32.eqz" && a.op in OPPOSITES) [node.op, node.args] = [OPPOSITES[a.op], a.args];

@@ -46,7 +46,7 @@ function symbolsOf(
   };
 }
 
-/** Undefined if the world is too large for the code. */
+/** Undefined if the world is too large for the code, or its core too old. */
 export function link(compiled: CompiledModule, live: LiveState, payloadBytes: number): Linked | undefined {
   const { memory, world, schema } = live;
   const listAt = (path: string): unknown[] => settingAt(world.settings, path) as unknown[];
@@ -75,6 +75,9 @@ export function link(compiled: CompiledModule, live: LiveState, payloadBytes: nu
     },
   };
   const module = compiled.link(values, pool !== undefined);
+  // Kernels that an earlier release built come with its core.
+  const isGiven = ({ name }: { name: string }): boolean => name === "memory" || name in host || name in memory.core;
+  if (!WebAssembly.Module.imports(module).every(isGiven)) return undefined;
   const { exports } = memory.instantiate(module, host);
   if (compiled.manifest.fewestSharedRows !== undefined) pool?.adopt(module, exports);
   return { spare, exports };

@@ -28,6 +28,7 @@ export interface Spare {
   readonly frames: number;
   readonly framesEnd: number;
   readonly boxes: number;
+  readonly sorts: number;
   readonly tables: number;
   readonly settings: Readonly<Record<string, number>>;
   readonly listHeads: number;
@@ -80,7 +81,7 @@ export function planSpare(
     ...{ modes: take(steps * 2), player: take(4 + needs.payloadBytes) },
     ...{ frames: take(Math.max(FRAMES_BYTES, needs.frameBytes)), framesEnd: top },
     ...{ listHeads: take(manifest.lists.length * LIST_HEAD_BYTES), listHeadsEnd: top },
-    ...{ boxes: take(MOST_BOXES * BOX_BYTES), tables: take(tables.length), marks: take(lines), lines },
+    ...{ sorts: take(4), boxes: take(MOST_BOXES * BOX_BYTES), tables: take(tables.length), marks: take(lines), lines },
     settings: Object.fromEntries(manifest.listSettings.map((path) => [path, take(needs.settingLength(path) * 8)])),
     lists: manifest.lists.map((kinds) => take(capacityOf(kinds) * 4 + ALIGNMENT)),
     ...{

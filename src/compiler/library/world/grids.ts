@@ -1,11 +1,14 @@
 import { GRID } from "../../../ecs/memory/abi.ts";
-import { Linked, Region, type Access, type Func, type WholeRange } from "../../ir/node.ts";
+import { Linked, param, Region, type Access, type Func, type WholeRange } from "../../ir/node.ts";
 import {
   addressOf,
+  allocate,
   assume,
   callImport,
+  check,
   demand,
   eachKnown,
+  instruction,
   keepBytes,
   LibraryObject,
   load,
@@ -15,10 +18,14 @@ import { elementsOf, View } from "../typed-arrays.ts";
 import { imported, MOST, number, upTo, wordAt, type KindPlace, type Places } from "./places.ts";
 
 const CELLS: WholeRange = { lo: 0, hi: 2 ** 22 };
+const HEAP_END = number(new Linked(["spare", "heapEnd"]));
+const FOUND: Access = { region: new Region("neighbours", "temporary"), type: "i32", shift: 0, offset: 0 };
+/** Counts the rebuilds of all grids. */
+const SORTS = wordAt("sorts", ["spare", "sorts"], 0, "i32", "temporary");
 
 function cellAlong(position: number, origin: number, cellsPerUnit: number, count: number): number {
   const scaled = Math.fround(Math.fround(position - origin) * cellsPerUnit);
-  return scaled >= count ? assume(count - 1, CELLS) : scaled > 0 ? assume(scaled | 0, CELLS) : 0;
+  return assume(Math.min(Math.max(instruction("i32.trunc_sat_f32_s", scaled), 0), count - 1), CELLS);
 }
 
 export class Grid extends LibraryObject {
@@ -33,6 +40,8 @@ export class Grid extends LibraryObject {
   readonly $address: number;
   readonly $bandCount: number;
   readonly $index: number;
+  readonly $idRange: WholeRange;
+  readonly $findWithin: Func;
   readonly $sort: Func;
   readonly $sortInBands: Func;
 
@@ -85,6 +94,9 @@ export class Grid extends LibraryObject {
       this.$words.count,
       ...[this.ids, this.x, this.y, this.$starts].map(({ $elements }) => $elements),
     ].map(({ region }) => region);
+    const params = (["i32", "f64", "f64", "f64", "i32", "i32"] as const).map(param);
+    this.$idRange = kind.idRange;
+    this.$findWithin = { name: "findWithin", params, results: [], reads: writes, writes: [FOUND.region] };
     this.$sort = imported("sortGrid", 1, writes);
     this.$sortInBands = imported("sortInBands", 1, writes);
   }
@@ -120,23 +132,24 @@ export class Grid extends LibraryObject {
       );
     }
     store(this.$words.builtIn, 0, load(this.$places.header.scratchEpoch, 0));
+    store(SORTS, 0, (load(SORTS, 0) + 1) | 0);
     if (this.$bandCount === 1) callImport(this.$sort, this.$address);
     else callImport(this.$sortInBands, this.$index);
   }
 
   forEachWithin(centerX: number, centerY: number, radius: number, visit: (id: number) => void): void {
-    const { starts, ids, x, y, columns } = this;
-    const startOf = (row: number, column: number): number =>
-      starts.$item((Math.imul(row, columns) + column) | 0) as number;
-    const [firstColumn, lastColumn] = [this.columnOf(centerX - radius), this.columnOf(centerX + radius)];
-    for (let row = this.rowOf(centerY - radius), lastRow = this.rowOf(centerY + radius); row <= lastRow; row++) {
-      for (let rank = startOf(row, firstColumn), end = startOf(row, lastColumn + 1); rank < end; rank++) {
-        const dx = (x.$item(rank) as number) - centerX;
-        const dy = (y.$item(rank) as number) - centerY;
-        if (!(dx * dx + dy * dy <= radius * radius)) continue;
-        const id = ids.$item(rank) as number;
-        if (load(this.$places.stamps, id) !== 0) visit(id);
-      }
+    demand(this.$isBuilt);
+    const sorts = load(SORTS, 0);
+    // The list is written where the heap ends, and then claimed.
+    const list = allocate(1, 8);
+    callImport(this.$findWithin, this.$address, centerX, centerY, radius, list, HEAP_END);
+    const count = load(FOUND, list);
+    check(count >= 0, "its temporary arrays and objects outgrew the heap");
+    allocate(count, 4);
+    for (let at = 0; at < count; at++) {
+      const id = assume(load(FOUND, (list + 4 + (at << 2)) | 0), this.$idRange);
+      if (load(this.$places.stamps, id) !== 0) visit(id);
     }
+    check(load(SORTS, 0) === sorts, "a grid was rebuilt during a search");
   }
 }
