@@ -1,5 +1,5 @@
 import { RetickError, show, unknownName } from "../errors.ts";
-import { attachStream, STREAM_WORDS } from "../math/rng/index.ts";
+import { attachKeyed, attachStream, STREAM_WORDS } from "../math/rng/index.ts";
 import { HEADER, KIND } from "./memory/abi.ts";
 import { BitecsView } from "./compat/bitecs-view.ts";
 import { kindOf, withMembers } from "./memory/columns.ts";
@@ -103,10 +103,12 @@ function undeclaredStreams(schema: Schema): object {
   return prototype;
 }
 
-function bindStreams({ schema, memory }: WorldParts): object {
+function bindStreams({ schema, memory, queries }: WorldParts): object {
+  // Setup must not draw what the first tick will.
+  const keyedTick = (): number => (queries.settlesFirst ? ~memory.tick : memory.tick);
   const streams = mapValues(schema.streams, (algorithm, name) => {
     const words = new Uint32Array(memory.buffer, memory.layout.streams[name], STREAM_WORDS);
-    return attachStream(words, algorithm, memory.gate);
+    return algorithm === "keyed" ? attachKeyed(words, keyedTick) : attachStream(words, algorithm, memory.gate);
   });
   return group(streams, undeclaredStreams(schema));
 }

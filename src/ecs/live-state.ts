@@ -66,7 +66,7 @@ export class LiveState {
     for (const [name, slot] of Object.entries(schema.state)) this.#custom[name] = slot.create();
     for (const [name, algorithm] of streams) {
       // A port of a C program needs its one stream to start as after srand(seed).
-      const isSole = algorithm !== "pcg64" && streams.length === 1;
+      const isSole = (algorithm === "crt" || algorithm === "xorshift32") && streams.length === 1;
       const words = new Uint32Array(memory.buffer, memory.layout.streams[name], STREAM_WORDS);
       seedStream(words, algorithm, seed, isSole ? "" : name);
     }

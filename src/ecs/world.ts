@@ -1,5 +1,5 @@
 import type { World as BitecsWorld } from "bitecs";
-import type { Rng, RngAlgorithm } from "../math/rng/index.ts";
+import type { KeyedRng, Rng, RngAlgorithm } from "../math/rng/index.ts";
 import type { Ref } from "./entities/entities.ts";
 import type { ColumnsOf, Fields, RecordOf, ValuesOf } from "./schema/fields.ts";
 import type { Grid } from "./spatial/grid.ts";
@@ -21,7 +21,7 @@ export type FieldsOf<Spec> = Spec extends Fields ? Spec : Record<never, never>;
 type TablesOf<Specs> = { readonly [Name in keyof Specs]: Table<FieldsOf<Specs[Name]>> };
 type StreamsOf<Spec> = Spec extends readonly (infer Name extends string)[]
   ? { readonly [Stream in Name]: Rng<"pcg64"> }
-  : { readonly [Stream in keyof Spec]: Rng<Spec[Stream] & RngAlgorithm> };
+  : { readonly [Stream in keyof Spec]: Spec[Stream] extends "keyed" ? KeyedRng : Rng<Spec[Stream] & RngAlgorithm> };
 
 /** Field values by component. Naming a component that the kind may have gives it. */
 export type SpawnValues<S extends Shape> = {

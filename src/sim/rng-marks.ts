@@ -1,5 +1,5 @@
 import type { LiveState } from "../ecs/live-state.ts";
-import { stateOfWords, STREAM_WORDS, type RngAlgorithm } from "../math/rng/index.ts";
+import { stateOfWords, STREAM_WORDS, type StreamType } from "../math/rng/index.ts";
 import { DRAWS } from "../math/rng/words.ts";
 
 /** Where one stream stood after one step of a tick. */
@@ -14,7 +14,7 @@ export interface RngMark {
 
 /** Copies the streams' words after each step. Making marks of them waits until someone asks. */
 export class RngTrace {
-  readonly #streams: readonly { name: string; algorithm: RngAlgorithm; at: number }[];
+  readonly #streams: readonly { name: string; algorithm: StreamType; at: number }[];
   readonly #source: Int32Array;
   readonly #words: Uint32Array;
   readonly #systems: string[] = [];

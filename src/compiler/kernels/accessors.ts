@@ -123,7 +123,7 @@ export function generateAccessors(schema: Schema): string {
   const groups = {
     Kinds: pointers(schema.kinds, () => "Kind"),
     Assets: pointers(assets, () => "Asset"),
-    Streams: pointers(schema.streams, (_, algorithm) => pascal(algorithm)),
+    Streams: pointers(schema.streams, (_, algorithm) => (algorithm === "keyed" ? "Column<u32>" : pascal(algorithm))),
     Grids: pointers(schema.grids, () => "Grid"),
     Scratch: recordMembers(schema.scratch),
   };

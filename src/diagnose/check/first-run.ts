@@ -1,7 +1,7 @@
 // The run that the others are held against. It also finds what one run is enough to show.
 
 import { RetickError } from "../../errors.ts";
-import type { Rng } from "../../math/rng/index.ts";
+import type { KeyedRng, Rng } from "../../math/rng/index.ts";
 import { diffStates } from "../../replay/verify/divergence.ts";
 import type { Driver } from "../../sim/driver.ts";
 import { SystemError } from "../../sim/errors.ts";
@@ -131,8 +131,8 @@ export class FirstRun {
   }
 
   #checkStreams({ world, ticks }: Session): void {
-    for (const [name, { draws }] of Object.entries(world.rng as Record<string, Rng>)) {
-      if (draws === 0)
+    for (const [name, { draws, algorithm }] of Object.entries(world.rng as Record<string, Rng | KeyedRng>)) {
+      if (draws === 0 && algorithm !== "keyed")
         this.findings.push(finding("unused-stream", null, `Nothing drew from the stream "${name}" in ${ticks} ticks.`));
     }
   }

@@ -1,6 +1,6 @@
 import { SCALAR_TYPES } from "./field-types.ts";
 import { show, unknownName } from "../../errors.ts";
-import { RNG_ALGORITHMS, type RngAlgorithm } from "../../math/rng/index.ts";
+import { STREAM_TYPES, type StreamType } from "../../math/rng/index.ts";
 import { ALLOWED, checkField, checkFields, checkKeys, checkNames, refuse } from "./check-fields.ts";
 import { Field, type Fields } from "./fields.ts";
 import { mapValues, type Schema, type SchemaSpec, type TableSpec } from "./schema.ts";
@@ -31,7 +31,7 @@ function completeTables(what: string, tables: Readonly<Record<string, TableSpec>
 }
 
 function completeStreams(streams: SchemaSpec["streams"] = []): Schema["streams"] {
-  const pairs: [string, RngAlgorithm][] = Array.isArray(streams)
+  const pairs: [string, StreamType][] = Array.isArray(streams)
     ? streams.map((name: string) => [name, "pcg64"])
     : Object.entries(streams as Schema["streams"]);
   checkNames(
@@ -39,7 +39,7 @@ function completeStreams(streams: SchemaSpec["streams"] = []): Schema["streams"]
     pairs.map(([name]) => name),
   );
   for (const [, algorithm] of pairs) {
-    if (!RNG_ALGORITHMS.includes(algorithm)) refuse(unknownName("algorithm", algorithm, RNG_ALGORITHMS));
+    if (!STREAM_TYPES.includes(algorithm)) refuse(unknownName("algorithm", algorithm, STREAM_TYPES));
   }
   return Object.fromEntries(pairs);
 }

@@ -1,4 +1,4 @@
-import type { RngAlgorithm } from "../../math/rng/index.ts";
+import type { StreamType } from "../../math/rng/index.ts";
 import type { Field, Fields, Size } from "./fields.ts";
 import type { SettingsOf, SettingsSpec } from "./settings.ts";
 
@@ -40,7 +40,7 @@ export interface CustomState<Value = unknown> {
 }
 
 export type Groups = Readonly<Record<string, Fields>>;
-export type StreamsSpec = readonly string[] | Readonly<Record<string, RngAlgorithm>>;
+export type StreamsSpec = readonly string[] | Readonly<Record<string, StreamType>>;
 
 /** The types that a declaration implies, which `World` and `Session` are generic over. */
 export interface Shape {
@@ -83,7 +83,7 @@ export interface SchemaSpec<
   readonly kinds?: {
     readonly [Name in Kind]: KindSpec<NoInfer<SettingsOf<Settings>>, NoInfer<keyof Components & string>>;
   };
-  /** Random streams: a list of names, each a `pcg64`, or the algorithm by name. */
+  /** Random streams: a list of names, each a `pcg64`, or the algorithm or `"keyed"` by name. */
   readonly streams?: Streams;
   readonly events?: { readonly [Name in keyof Events]: TableSpec<NoInfer<SettingsOf<Settings>>, Events[Name]> };
   /** The presentation's data: sounds, decals, music cues. */
@@ -111,7 +111,7 @@ export interface Schema {
   readonly components: Groups;
   readonly resources: Groups;
   readonly kinds: Readonly<Record<string, Required<KindSpec>>>;
-  readonly streams: Readonly<Record<string, RngAlgorithm>>;
+  readonly streams: Readonly<Record<string, StreamType>>;
   readonly events: Readonly<Record<string, Required<TableSpec>>>;
   readonly commands: Readonly<Record<string, Required<TableSpec>>>;
   readonly grids: Readonly<Record<string, GridSpec>>;

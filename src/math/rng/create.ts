@@ -1,6 +1,7 @@
+import { RetickError, unknownName } from "../../errors.ts";
 import { Crt } from "./crt.ts";
 import { Pcg64 } from "./pcg64.ts";
-import type { Gate, Rng, RngAlgorithm } from "./rng.ts";
+import { RNG_ALGORITHMS, type Gate, type Rng, type RngAlgorithm } from "./rng.ts";
 import { seedStream } from "./seed.ts";
 import { ALWAYS_OPEN } from "./stream.ts";
 import { STREAM_WORDS } from "./words.ts";
@@ -35,6 +36,9 @@ export function createRng<A extends RngAlgorithm>(options: {
   stream?: string;
 }): Rng<A> {
   const { algorithm, seed, stream = "" } = options;
+  if (!RNG_ALGORITHMS.includes(algorithm)) {
+    throw new RetickError("settings", unknownName("random algorithm", algorithm, RNG_ALGORITHMS));
+  }
   const words = new Uint32Array(STREAM_WORDS);
   seedStream(words, algorithm, seed, stream);
   return attachStream(words, algorithm, ALWAYS_OPEN);

@@ -2,6 +2,11 @@ export const RNG_ALGORITHMS = ["crt", "xorshift32", "pcg64"] as const;
 
 export type RngAlgorithm = (typeof RNG_ALGORITHMS)[number];
 
+/** What a schema may declare a stream to be. */
+export const STREAM_TYPES = [...RNG_ALGORITHMS, "keyed"] as const;
+
+export type StreamType = (typeof STREAM_TYPES)[number];
+
 export type Raw<A extends RngAlgorithm> = A extends "pcg64" ? bigint : number;
 
 /** A stream's position. It survives JSON. */

@@ -1,17 +1,14 @@
 import { sha256 } from "@noble/hashes/sha2.js";
-import { RetickError, show, unknownName } from "../../errors.ts";
+import { RetickError, show } from "../../errors.ts";
 import { seedPcg64 } from "./pcg64.ts";
-import { RNG_ALGORITHMS, type RngAlgorithm } from "./rng.ts";
+import { type StreamType } from "./rng.ts";
 
 /** Zero is xorshift's dead state. */
 const XORSHIFT_ZERO_SEED = 0x9e3779b9;
 const SEED_BYTES = 16;
 
-export function checkSeed(algorithm: RngAlgorithm, seed: number | bigint): void {
-  if (!RNG_ALGORITHMS.includes(algorithm)) {
-    throw new RetickError("settings", unknownName("random algorithm", algorithm, RNG_ALGORITHMS));
-  }
-  const bits = algorithm === "pcg64" ? 128n : 32n;
+export function checkSeed(algorithm: StreamType, seed: number | bigint): void {
+  const bits = algorithm === "pcg64" || algorithm === "keyed" ? 128n : 32n;
   const isWhole = typeof seed === "bigint" || Number.isInteger(seed);
   if (!isWhole || seed < 0 || BigInt(seed) >> bits !== 0n) {
     const range = `a whole number from 0 to 2^${bits} - 1`;
@@ -42,13 +39,17 @@ function fork(seed: bigint, name: string): Uint8Array {
 }
 
 /** A 32-bit generator with the name "" takes the seed as its state, as `srand` does. Any other stream is forked. */
-export function seedStream(words: Uint32Array, algorithm: RngAlgorithm, seed: number | bigint, name: string): void {
+export function seedStream(words: Uint32Array, algorithm: StreamType, seed: number | bigint, name: string): void {
   checkSeed(algorithm, seed);
   words.fill(0);
   if (algorithm === "pcg64") {
     const digest = fork(BigInt(seed), name);
     seedPcg64(words, bigEndian(digest.subarray(0, 16)), bigEndian(digest.subarray(16)));
     return;
+  }
+  if (algorithm === "keyed") {
+    const digest = fork(BigInt(seed), name);
+    return words.set([0, 4].map((at) => Number(bigEndian(digest.subarray(at, at + 4)))));
   }
   const state = Number(name === "" ? seed : bigEndian(fork(BigInt(seed), name).subarray(0, 4)));
   words[0] = algorithm === "xorshift32" && state === 0 ? XORSHIFT_ZERO_SEED : state;

@@ -1,4 +1,4 @@
-import type { Rng } from "../../math/rng/index.ts";
+import type { KeyedRng, Rng } from "../../math/rng/index.ts";
 import type { Session, Snapshot } from "../../sim/session.ts";
 
 /** Restores a state that comes from a file, and throws if it is not what the file says, or not one to run on. */
@@ -9,7 +9,8 @@ export function restoreFromFile(session: Session, snapshot: Omit<Snapshot, "seed
   const actualHash = session.stateHash;
   if (actualHash !== (stateHash ?? actualHash)) throw new Error('Its state does not match its "stateHash".');
   // From a position that no seed leads to, a draw may never end.
-  for (const [name, stream] of Object.entries(session.world.rng as Record<string, Rng>)) {
+  for (const [name, stream] of Object.entries(session.world.rng as Record<string, Rng | KeyedRng>)) {
+    if (stream.algorithm === "keyed") continue;
     try {
       stream.preview((copy) => copy.restore(copy.save()));
     } catch (cause) {

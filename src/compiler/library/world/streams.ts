@@ -1,6 +1,7 @@
 // Random streams, on the same words as src/math/rng and assembly/rng.
 
 import type { RngAlgorithm } from "../../../math/rng/index.ts";
+import { Draws } from "../../../math/rng/keyed.ts";
 import { MULTIPLIER } from "../../../math/rng/pcg64.ts";
 import { DRAWS, INCREMENT, STREAM_WORDS, WORD_RANGE } from "../../../math/rng/words.ts";
 import { Linked, Region, type Access } from "../../ir/node.ts";
@@ -136,5 +137,26 @@ export class Stream extends LibraryObject {
     const copy = new Stream(this.algorithm, PREVIEWS, allocate(STREAM_WORDS, 4));
     for (let word = 0; word < STREAM_WORDS; word += 2) copy.$setLong(word, this.$long(word));
     return look(copy);
+  }
+}
+
+export class KeyedStream extends LibraryObject {
+  readonly algorithm = "keyed";
+  readonly draws = 0;
+  readonly $key: Access;
+  readonly $tick: Access;
+
+  constructor(name: string, tick: Access) {
+    super();
+    this.$key = wordsOf(new Region(`key of ${name}`, "constant", { base: new Linked(["streams", name]) })).short;
+    this.$tick = tick;
+  }
+
+  get state(): number {
+    return load(this.$key, 0);
+  }
+
+  of(entity: number, firstDraw = 0): Draws {
+    return new Draws(load(this.$key, 0), load(this.$key, 4), load(this.$tick, 0), entity, firstDraw);
   }
 }

@@ -10,7 +10,7 @@ import { Grid } from "./grids.ts";
 import { MOST, Places, type KindPlace } from "./places.ts";
 import { Queries, query } from "./queries.ts";
 import { Inputs, resourceOf, settingsOf } from "./records.ts";
-import { Stream } from "./streams.ts";
+import { KeyedStream, Stream } from "./streams.ts";
 import { Table } from "./tables.ts";
 
 export interface WorldModel {
@@ -106,7 +106,9 @@ export function modelWorld(schema: Schema): WorldModel {
   const queries = new Queries(entities);
   const components = Object.fromEntries(entities.components.map(({ name, member }) => [name, member]));
   const eventCount = Object.keys(schema.events).length;
-  const streams = mapValues(schema.streams, (algorithm, name) => Stream.named(name, algorithm));
+  const streams = mapValues(schema.streams, (algorithm, name) =>
+    algorithm === "keyed" ? new KeyedStream(name, places.header.tick) : Stream.named(name, algorithm),
+  );
   const inputs = new Inputs(schema.input);
   const members = {
     players: inputs.length,
@@ -133,6 +135,6 @@ export function modelWorld(schema: Schema): WorldModel {
     world: Object.assign(Object.create(hidden(clockOf(places))), members),
     places,
     queries,
-    streams: Object.values(streams),
+    streams: Object.values(streams).filter((stream) => stream instanceof Stream),
   };
 }
