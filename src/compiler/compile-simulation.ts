@@ -52,7 +52,7 @@ function listingOf(steps: readonly CompiledStep[]): string {
 
 export function compileSimulation(
   imported: Imported,
-  { kernels = true, lanes = true, threads = true }: CompileOptions = {},
+  { kernels = true, lanes = true, threads = true, sites }: CompileOptions = {},
 ): Compilation {
   const { definition } = imported;
   const reflection = new Reflection([...imported.files.keys()]);
@@ -61,7 +61,7 @@ export function compileSimulation(
     const compiler = new StepCompiler(
       { reflection, changes: new Changes(reflection, definition, imported.exports) },
       definition,
-      { lanes, threads },
+      { lanes, threads, sites },
     );
     const steps = compiler.compileAll(kernels);
     const shares = steps.flatMap((step) => step.shares);

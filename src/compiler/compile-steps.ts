@@ -73,7 +73,7 @@ export class StepCompiler {
     const { func, lessons } = specialise(this.#program, { name: mayGuess ? name : `${name} (exact)`, entry, mayGuess });
     const form = optimise(
       func,
-      { mayGuess, remainder: this.#remainder, ...loops, firstShare: this.#shareCount },
+      { mayGuess, remainder: this.#remainder, sites: this.#loops.sites, ...loops, firstShare: this.#shareCount },
       this.#shared,
     );
     this.#shareCount += form.shares.length;

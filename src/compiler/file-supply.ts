@@ -1,6 +1,7 @@
 // Compiled systems for a simulation that was loaded from its file: from the cache, or from a build in the background.
 
 import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from "node:worker_threads";
+import type { Tracer } from "../diagnose/first-store.ts";
 import type { CodeSupply } from "../sim/compiled/compiled-steps.ts";
 import { declarationPart } from "../sim/fingerprint/declaration.ts";
 import type { CompiledModule } from "../wasm/compiled-format.ts";
@@ -50,6 +51,12 @@ export class FileSupply implements CodeSupply {
     await supply.#offer(readCached(supply.#key));
     if (!supply.#module && compiling === "wait") await supply.build();
     return supply;
+  }
+
+  /** Loads the compiler, which a run with a cached build has no other need of. */
+  async tracer(): Promise<Tracer> {
+    const { tracedBuild } = await import("./traced-build.ts");
+    return (onStore) => tracedBuild(this.#imported, onStore);
   }
 
   /** For a thread that does not tick, on behalf of those that follow. It keeps no process alive. */

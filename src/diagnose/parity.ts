@@ -2,11 +2,12 @@ import type { Divergence } from "../replay/verify/divergence.ts";
 import { identityOf } from "../replay/format/identity.ts";
 import { botInputs } from "../sim/bot.ts";
 import type { Driver } from "../sim/driver.ts";
-import type { Session } from "../sim/session.ts";
+import type { Session, Snapshot } from "../sim/session.ts";
 import type { Simulation } from "../sim/simulation.ts";
 import type { StartOptions } from "../sim/start-options.ts";
 import { buildCause, identityCauses } from "./causes.ts";
 import type { Diff } from "./diff-recordings.ts";
+import { linesOfFirstStore, type DivergentTick, type Tracer } from "./first-store.ts";
 import { SideBySide } from "./side-by-side.ts";
 import { unlessNan } from "./steps.ts";
 
@@ -25,12 +26,21 @@ export interface ParityReport extends Diff {
   readonly compiled: readonly string[];
   /** The first side's, or null if it holds a NaN. */
   readonly stateHash: string | null;
+  /** Where a compiled system differs: the `file:line` of each of its stores to the first place that does. */
+  readonly lines?: readonly string[];
 }
 
 /** The driver watches the first session, and both get what it gives. */
-function runBoth(expected: Session, actual: Session, lastTick: number, driver: Driver = botInputs): ParityReport {
+function runBoth(
+  expected: Session,
+  actual: Session,
+  lastTick: number,
+  driver: Driver = botInputs,
+  locate?: (system: string, run: DivergentTick["run"]) => string[],
+): ParityReport {
   const pair = new SideBySide(expected, actual);
   let divergence: Divergence | null = pair.compare();
+  let rerun: DivergentTick["run"] | undefined;
   while (!divergence && expected.ticks < lastTick && !expected.done) {
     const inputs = driver(expected);
     for (const action of expected.submitted) actual.submit(action as never);
@@ -38,27 +48,45 @@ function runBoth(expected: Session, actual: Session, lastTick: number, driver: D
       (diagnostics) => expected.tick(inputs, diagnostics),
       (diagnostics) => actual.tick(inputs, diagnostics),
     );
+    rerun = (session, probe) => {
+      session.restore(pair.before as Snapshot);
+      session.tick(inputs, { probe });
+    };
   }
   const { ticks } = expected;
+  const compiled = actual.pipeline.execution.compiledRun();
+  const { system = "" } = divergence ?? {};
+  const lines = rerun && compiled.includes(system) ? locate?.(system, rerun) : undefined;
   return {
     status: divergence ? "diverged" : "ok",
     ticks,
     compared: ticks,
     kernels: actual.pipeline.execution.kernelsRun(),
-    compiled: actual.pipeline.execution.compiledRun(),
+    compiled,
     stateHash: unlessNan(() => expected.stateHash) ?? null,
     divergence,
+    ...(lines && { lines }),
     ...(pair.unshared.length > 0 && { notes: [`Not compared, as one build lacks them: ${pair.unshared.join("; ")}.`] }),
   };
 }
 
 /** Runs both backends side by side, comparing their hashes and events on every tick. */
-export function compareBackends(simulation: Simulation, options: Omit<ParityOptions, "backend">): ParityReport {
+export function compareBackends(
+  simulation: Simulation,
+  options: Omit<ParityOptions, "backend">,
+  trace?: Tracer,
+): ParityReport {
   const { ticks, driver, threads, ...start } = options;
   const ts = simulation.start({ ...start, backend: "ts" });
   const wasm = simulation.start({ ...start, threads, backend: "wasm" });
   try {
-    return runBoth(ts, wasm, ticks, driver);
+    return runBoth(
+      ts,
+      wasm,
+      ticks,
+      driver,
+      trace && ((system, run) => linesOfFirstStore({ simulation, start, system, run }, trace)),
+    );
   } finally {
     wasm.dispose();
   }

@@ -18,6 +18,11 @@ export class SideBySide {
     this.unshared = unsharedColumns(first, second);
   }
 
+  /** The first session as it was before the last step. */
+  get before(): Snapshot | undefined {
+    return this.#before[0];
+  }
+
   /** Compares them as they stand, with no tick to look into. */
   compare(): Divergence | null {
     if (this.#agree()) return null;

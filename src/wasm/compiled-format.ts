@@ -82,6 +82,8 @@ const KEPT_LINKS = 8;
 export class CompiledModule {
   readonly manifest: Manifest;
   readonly tables: Uint8Array;
+  /** For code that was built to report its stores. */
+  noteStore: (address: number, bytes: number, site: number) => void = () => undefined;
   readonly #code: Uint8Array;
   readonly #linked = new Map<string, WebAssembly.Module>();
 

@@ -1,4 +1,3 @@
-import { instantiateSync } from "@assemblyscript/loader";
 import { RetickError } from "../errors.ts";
 import { PAGE_BYTES, type Core, type Fail, type Kernel } from "./core.ts";
 
@@ -17,7 +16,20 @@ export function createMemory(bytes: number, shared: boolean): WebAssembly.Memory
 }
 
 export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory, fail: Fail): Exports {
-  const env = { memory, fail };
-  // The loader wraps each export in a variadic function, which would cost more than a small kernel does.
-  return instantiateSync(module, { env }).instance.exports as unknown as Exports;
+  // An AssemblyScript string is UTF-16, after a word that has its length in bytes.
+  const textAt = (address: number): string => {
+    const bytes = address && new DataView(memory.buffer).getUint32(address - 4, true);
+    return Array.from(new Uint16Array(memory.buffer, address, bytes / 2), (unit) => String.fromCharCode(unit)).join("");
+  };
+  const env = {
+    memory,
+    fail,
+    abort(message: number, file: number, line: number, column: number): never {
+      throw new Error(`abort: ${textAt(message)} at ${textAt(file)}:${line}:${column}`);
+    },
+    trace(message: number, count: number, ...values: number[]): void {
+      console.log(`trace: ${textAt(message)}${count ? " " : ""}${values.slice(0, count).join(", ")}`);
+    },
+  };
+  return new WebAssembly.Instance(module, { env }).exports as unknown as Exports;
 }

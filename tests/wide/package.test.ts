@@ -77,7 +77,6 @@ describe("the package", () => {
     const paths = Object.keys(metafile.inputs);
     const packages = new Set(paths.flatMap((path) => /.*node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []));
     expect([...packages].sort()).toEqual([
-      "@assemblyscript/loader",
       "@noble/hashes",
       "bitecs",
       "crc-32",

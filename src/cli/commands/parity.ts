@@ -1,4 +1,5 @@
 import { Option, type Command } from "commander";
+import { FileSupply } from "../../compiler/file-supply.ts";
 import { compareBackends } from "../../diagnose/parity.ts";
 import { RetickError } from "../../errors.ts";
 import { AGAINST_OPTION, diffBuilds } from "./diff-builds.ts";
@@ -13,6 +14,13 @@ interface Flags extends RunFlags {
   readonly against?: string;
 }
 
+function describeLines(lines: readonly string[] | undefined): string[] {
+  if (!lines) return [];
+  if (lines.length === 0) return ["No store of the compiled system differs, so it left out one that TypeScript makes."];
+  const others = lines.length > 1 ? `, or one to the same place at ${lines.slice(1).join(" or ")}` : "";
+  return [`The first store that differs is at ${lines[0]}${others}.`];
+}
+
 async function compareRun(flags: Flags): Promise<number> {
   if (flags.exhaustive) throw new RetickError("usage", "--exhaustive goes with --math.");
   if (flags.against !== undefined) return diffBuilds(flags, flags.against);
@@ -21,12 +29,13 @@ async function compareRun(flags: Flags): Promise<number> {
     backend: undefined,
     waitsForCompiler: true,
   });
-  const report = compareBackends(simulation, { ...start, ticks: lastTick, driver });
+  const trace = simulation.supply instanceof FileSupply ? await simulation.supply.tracer() : undefined;
+  const report = compareBackends(simulation, { ...start, ticks: lastTick, driver }, trace);
   const { divergence, kernels, compiled, ticks, stateHash } = report;
   const { id } = simulation.definition;
   const provesNothing = !divergence && kernels.length + compiled.length === 0;
   if (flags.json) printJson(provesNothing ? { ...report, status: "no-kernels" } : report);
-  else if (divergence) print(...describeDivergence(divergence, ["ts", "wasm"]));
+  else if (divergence) print(...describeDivergence(divergence, ["ts", "wasm"]), ...describeLines(report.lines));
   else if (!provesNothing) {
     print(
       `ok: both backends give equal hashes on each of ${count(ticks)} ticks of ${id}, ending on ${stateHash}.`,

@@ -1,6 +1,6 @@
 // The passes between specialising and emitting, in order.
 
-import { contains, reachedFrom, type Func } from "../ir/node.ts";
+import { contains, reachedFrom, type Func, type Place } from "../ir/node.ts";
 import { addLanes } from "../lanes/lanes.ts";
 import { Verdicts } from "../rows/verdicts.ts";
 import { addThreads, type Threading } from "../threads/threads.ts";
@@ -9,12 +9,15 @@ import { lower, type LoweringOptions } from "./lower.ts";
 import { dropSamePhis } from "./same-phis.ts";
 import { share } from "./share.ts";
 import { tidyControl } from "./tidy-control.ts";
+import { traceStores } from "./trace-stores.ts";
 import { planUndo, writeUndo } from "./undo.ts";
 
 /** By default a loop gets lanes or threads where that is thought to pay. `always` is for tests. */
 export interface LoopOptions {
   readonly lanes?: boolean | "always";
   readonly threads?: boolean | "always";
+  /** Makes the code report its stores, and gains the place of each. */
+  readonly sites?: Place[];
 }
 
 export interface OptimiseOptions extends LoweringOptions, LoopOptions {
@@ -41,7 +44,7 @@ function tidy(funcs: readonly Func[]): void {
 
 /** `shared` has the functions that are finished, and that several steps call. */
 export function optimise(root: Func, options: OptimiseOptions, shared: ReadonlySet<Func>): Optimised {
-  const { lanes, threads, firstShare = 0 } = options;
+  const { lanes, threads, sites, firstShare = 0 } = options;
   const ownOf = (func: Func): Func[] => reachedFrom([func]).filter((each) => each.body && !shared.has(each));
   tidy(ownOf(root));
   const func = lower(root, options);
@@ -52,6 +55,8 @@ export function optimise(root: Func, options: OptimiseOptions, shared: ReadonlyS
   own.forEach(hoist);
   tidy(own);
   const guesses = own.some(({ body = [] }) => contains(body, ({ retreat }) => retreat?.isGuess === true));
+
+  if (sites) for (const each of own) each.body = traceStores(each.body ?? [], sites);
 
   const verdicts = new Verdicts();
   const threading: Threading = { shares: [], firstNumber: firstShare, verdicts, isForced: threads === "always" };

@@ -68,6 +68,7 @@ export function link(compiled: CompiledModule, live: LiveState, payloadBytes: nu
   const { pool } = memory;
   const host = {
     refuseParallel,
+    noteStore: compiled.noteStore,
     sortInBands: (index: number) => grids[index].rebuild(),
     runShares(loop: number): void {
       for (let share = 0; share < (pool?.threads ?? 0); share++) pool?.setArguments(share, share, 0, 0);
