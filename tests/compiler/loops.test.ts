@@ -16,7 +16,8 @@ describe("lanes and threads", () => {
   }, 110_000);
 
   it("go to the loops whose rows are independent", () => {
-    for (const name of ["wander", "retire", "blur"]) expect(systems[name]).toMatchObject({ lanes: 4, threads: true });
+    for (const name of ["wander", "retire", "blur", "chase"])
+      expect(systems[name]).toMatchObject({ lanes: 4, threads: true });
     expect(systems.gather.threads).toBe(true);
   });
 

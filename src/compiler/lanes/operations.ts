@@ -37,7 +37,7 @@ function linear({ vectors: { out } }: Context, node: Node, [a, b]: readonly Lane
 }
 
 function isCondition(value: Lanes): boolean {
-  const known = value.kind === "scalar" ? numberOf(value.node) : undefined;
+  const known = value.kind === "scalar" && value.node.type === "i32" ? numberOf(value.node) : undefined;
   const isTest = (node: Node): boolean =>
     COMPARISON.test(node.op) ||
     node.op.endsWith(".eqz") ||
@@ -67,7 +67,7 @@ function lowBits(context: Context, source: Node): Lanes {
     source.op === "f64.sub" && numberOf(source.args[1].args[1] ?? source) === 2 ** 32
       ? source.args[1].args[0].args[0]?.args[0]
       : undefined;
-  const parts = v.partsOf(context.lanesOf(reduced === source.args[0] ? reduced : source));
+  const parts = v.partsOf(context.lanesOf(reduced && reduced === source.args[0] ? reduced : source));
   const isSmall = v.narrowMask(
     parts.map((part) => out.op("f64x2.lt", out.op("f64x2.abs", part), v.literal("f64", 2 ** 51))),
   );

@@ -2,7 +2,7 @@
 // must keep its order is cut off. A row that gets to such a cut gives up, and is run again, in order, by the loop itself.
 
 import type { CountedLoop } from "../analyse/counted-loop.ts";
-import { Node, param, walk, type Func } from "../ir/node.ts";
+import { contains, definedIn, Node, param, walk, type Func } from "../ir/node.ts";
 import { tidyControl } from "../transform/tidy-control.ts";
 
 /** What keeps a row in order, and the usual cure. */
@@ -61,6 +61,16 @@ function findCarriers(loop: Node, { counter }: CountedLoop): Map<Node, Node> {
   return carriers;
 }
 
+/** Drops the code from which every path leads to a cut. What it reads would seem to tie the rows together. */
+function dropDoomed(body: Node[]): void {
+  for (const node of body) if (node.body) dropDoomed(node.body);
+  const mayLeave = (node: Node): boolean => {
+    const inside = definedIn([node]);
+    return contains([node], ({ target }) => target !== undefined && !inside.has(target));
+  };
+  if (body.at(-1)?.op === "retreat") body.splice(body.findLastIndex(mayLeave) + 1, Infinity, body.at(-1) as Node);
+}
+
 export function rowOf(loop: Node, counted: CountedLoop, obstacleOf: (node: Node) => Obstacle | undefined): Row {
   const phis = [counted.counter, ...(loop.params ?? []).filter((phi) => phi !== counted.counter)];
   const renamed = new Map(phis.map((phi) => [phi, param(phi.type)]));
@@ -93,6 +103,8 @@ export function rowOf(loop: Node, counted: CountedLoop, obstacleOf: (node: Node)
     return cut;
   });
   const row = { name: "row", params: phis.map((phi) => renamed.get(phi) as Node), results: [], body: [end], obstacles };
+  tidyControl(row);
+  dropDoomed(row.body);
   tidyControl(row);
   return row;
 }

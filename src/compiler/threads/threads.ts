@@ -166,6 +166,7 @@ function tryThreads(
 export function addThreads(func: Func, threading: Threading, isRoot: boolean): void {
   const visit = (body: readonly Node[]): Node[] =>
     body.flatMap((node) => {
+      if (node.value === RARE) return [node];
       const replaced = node.op === "loop" ? tryThreads(func, node, threading, isRoot) : undefined;
       if (!replaced && node.body) node.body = visit(node.body);
       return replaced ?? [node];

@@ -2,6 +2,7 @@
 
 import { contains, reachedFrom, type Func, type Place } from "../ir/node.ts";
 import { addLanes } from "../lanes/lanes.ts";
+import { separateFixedReads } from "../rows/fixed-reads.ts";
 import { Verdicts } from "../rows/verdicts.ts";
 import { addThreads, type Threading } from "../threads/threads.ts";
 import { hoist } from "./hoist.ts";
@@ -61,6 +62,7 @@ export function optimise(root: Func, options: OptimiseOptions, shared: ReadonlyS
   const verdicts = new Verdicts();
   const threading: Threading = { shares: [], firstNumber: firstShare, verdicts, isForced: threads === "always" };
   const { shares } = threading;
+  if (lanes || threads) func.body = separateFixedReads(func.body ?? []);
   if (threads) for (const each of own) addThreads(each, threading, each === func);
   const keeping = own.filter((each) => planUndo(each, each === func));
   const ofShares = shares.map((each) => each.func);
