@@ -49,6 +49,11 @@ export async function build(imported: Imported, options: BuildOptions): Promise<
     [...imported.files.keys()].map((url) => [fileURLToPath(url), readFileSync(new URL(url), "utf8")]),
   );
   const compiled = module === undefined ? [] : [sections, sourcesSection("systems", texts, module)];
+  if (module !== undefined && manifest.witness !== undefined) {
+    const cause =
+      "The simulation's modules may read the environment as they load, and the values that they made now are built in.";
+    warnings.push(`${cause} Where those would differ, build again, or make them settings.`);
+  }
   const steps = manifest.steps.map((step) => reportOf(step, module === undefined));
   const report = {
     systems: steps.slice(0, systems.length),

@@ -41,7 +41,7 @@ export interface KeyedRng {
 }
 
 const KEY_PARITY = 0x1bd11bda;
-const FLOAT_STEP = 2 ** -24;
+const FLOAT_STEP = 1 / (1 << 24);
 
 const rotated = (word: number, by: number): number => (word << by) | (word >>> (32 - by));
 
