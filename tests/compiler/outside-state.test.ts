@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { interpretedIn, runBothWays } from "./both-ways.ts";
 
-const FILES = ["state/inside.js", "state/outside.js", "language/buffers.js"];
+const FILES = ["state/inside.js", "state/outside.js", "state/tangled.js", "language/buffers.js"];
 let runs;
 beforeAll(() => void (runs = runBothWays(FILES)));
 
@@ -28,4 +28,9 @@ test("a module's typed array compiles where each read follows a write", () => {
   const run = runs["language/buffers.js"];
   const stale = Object.keys(run.systems).filter((name) => name.startsWith("stale"));
   expect(Object.keys(interpretedIn(run))).toEqual(stale);
+});
+
+test("a constant stays one when only its neighbours or its copies change", () => {
+  const left = Object.keys(interpretedIn(runs["state/tangled.js"]));
+  expect(left.filter((name) => name.startsWith("safe"))).toEqual([]);
 });

@@ -7,8 +7,8 @@ const [NOTHING, ALL] = [0, Infinity];
 /** A module's typed array that systems write. Nothing may be read from it that this call has not written. */
 class Buffer extends View {
   readonly $name: string;
-  /** No number at run time: specialise/written.ts reads it. */
-  $history = NOTHING;
+  /** No number at run time: specialise/written.ts reads it. In the heap it is null. */
+  $history: number | null = NOTHING;
 
   constructor(elements: Elements, length: number, name: string) {
     super(elements, viewOfLength(elements, length).$start, length);
@@ -16,9 +16,15 @@ class Buffer extends View {
   }
 
   $note(op: Parameters<typeof written>[0], index: number): void {
-    if (isKnown(this.$history) && this.$history === ALL) return;
+    if (this.$history === null || (isKnown(this.$history) && this.$history === ALL)) return;
     const history = written(op, this.$history, index, this.$name);
     if (op === "wroteAt" || op === "wroteBelow") this.$history = history;
+  }
+
+  /** No history can be followed through the heap. */
+  $move(): void {
+    this.$readAll();
+    this.$history = null;
   }
 
   override $item(index: number): unknown {
@@ -47,7 +53,7 @@ class Buffer extends View {
 
   override fill(value: unknown, from = 0, to?: number): this {
     super.fill(value, from, to);
-    if (!isKnown(from) || from !== 0) return this;
+    if (this.$history === null || !isKnown(from) || from !== 0) return this;
     if (to === undefined) this.$history = ALL;
     else this.$note("wroteBelow", to);
     return this;

@@ -11,6 +11,8 @@ export class LibraryObject {}
 /** What `object[index]` and `object[index] = value` call. */
 export const GET = "$get";
 export const SET = "$set";
+/** What is called, if a stand-in has it, before that goes to the heap. */
+export const MOVE = "$move";
 
 /** The prototype of a record that nobody may write. */
 export const READ_ONLY: object = {};

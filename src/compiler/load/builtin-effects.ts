@@ -107,6 +107,7 @@ function collectionMethod(
           ? given
           : [];
     const copy = heap.container(site, [...elements, ...added]);
+    if (name === "flat") heap.container(site, heap.elements(heap.elements([copy])));
     return [name === "entries" ? heap.container(site, [copy]) : copy];
   }
   return CHANGING.has(name) || ONLY_LOOKING.has(name) ? [] : undefined;
@@ -125,12 +126,7 @@ function collect(analysis: PointsTo, func: unknown, { self, args, anyArg = [] }:
   return [func === Object.entries ? heap.container(site, [copy]) : copy];
 }
 
-function reflective(
-  analysis: PointsTo,
-  func: unknown,
-  { self, args, anyArg = [] }: Call,
-  site: object | undefined,
-): Things | undefined {
+function reflective(analysis: PointsTo, func: unknown, { self, args, anyArg = [] }: Call): Things | undefined {
   const { heap } = analysis;
   const [first = [], ...rest] = args;
   if (func === Function.prototype.call) return analysis.call(self, { self: first, args: rest, anyArg });
@@ -140,7 +136,7 @@ function reflective(
     return (analysis.call(self, { self: first, args: [] }), self);
   if (func === Object.freeze) return first;
   // How a transpiler keeps a function's name.
-  if (func === Object.defineProperty && first.every(isCallable) && site) return first;
+  if (func === Object.defineProperty && first.every((thing) => thing instanceof Made && thing.code)) return first;
   if (func !== Object.assign) return undefined;
   for (const source of [...rest.flat(), ...anyArg]) {
     for (const key of heap.keysOf(source)) {
@@ -171,9 +167,7 @@ export function callBuiltin(
     heap.escape(given.filter((thing) => thing instanceof ArrayBuffer));
     return collect(analysis, func, call, place);
   }
-  const result = METHODS.has(func)
-    ? collectionMethod(analysis, name, call, place)
-    : reflective(analysis, func, call, site);
+  const result = METHODS.has(func) ? collectionMethod(analysis, name, call, place) : reflective(analysis, func, call);
   if (result) return result;
   heap.escape([...self, ...given]);
   return [FOREIGN];

@@ -6,7 +6,7 @@ import { contentsOf, FOREIGN, isBuiltin, isThing, WORLD, type Change, type Thing
 import { Code, PointsTo } from "./points-to.ts";
 import type { LiveFunction, Reflection } from "./reflection.ts";
 import { isReassigned } from "./script.ts";
-import { callbacksIn } from "./timing.ts";
+import { handoversIn } from "./timing.ts";
 
 export { ANY_KEY } from "./heap-graph.ts";
 
@@ -52,7 +52,7 @@ export class Changes {
     this.#reflection = reflection;
     this.#roots = [...rootsOf(definition), ...this.#expose(exports)];
     const scripts = reflection.userScripts.filter(({ isEngine }) => !isEngine);
-    const callbacks = scripts.flatMap((script) => callbacksIn(script, scripts).map((node) => ({ script, node })));
+    const handovers = scripts.flatMap((script) => handoversIn(script, scripts));
     const shown = new Set<Thing>();
     analysis.solve(() => {
       for (const { name, func, self, isForeign } of this.#roots) {
@@ -65,7 +65,7 @@ export class Changes {
         if (isForeign) heap.escape(results);
         else if (/^(older )?(result|bot)$/.test(name)) heap.flow(shown, results);
       }
-      for (const { script, node } of callbacks) analysis.callBack(script, node, scripts);
+      for (const handover of handovers) analysis.handOver(handover, scripts);
     });
     for (const thing of shown) {
       const change = thing !== WORLD && heap.changes.get(thing);

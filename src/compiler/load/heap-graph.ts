@@ -278,6 +278,7 @@ export class Heap {
       if (typeof thing === "function" || (thing instanceof Made && thing.code)) this.#callFromOutside(thing, [FOREIGN]);
       else if (isLoaded && !isFixed)
         Object.assign(this.#changeOf(thing, ""), { escapes: true, how: "is handed to code that may change it", place });
+      for (const key of typeof thing === "function" ? Object.keys(thing) : []) this.change(thing, key, []);
       for (const method of this.methodsOf(thing))
         this.#callFromOutside(method, [typeof thing === "function" ? FOREIGN : thing]);
       this.escape(this.heldBy(thing));

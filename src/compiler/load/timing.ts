@@ -1,12 +1,14 @@
 // When a function can run, as far as syntax tells: only while its surroundings do, or at some time of the host's choosing.
 
-import type { AnyNode, Identifier } from "acorn";
+import type { AnyNode, AssignmentExpression, CallExpression, Identifier, NewExpression } from "acorn";
 import { full } from "acorn-walk";
-import { isFunctionNode, type Script, type Variable } from "./script.ts";
+import { isFunctionNode, type FunctionNode, type Script, type Variable } from "./script.ts";
 
 const CALLS_AT_ONCE = /^(forEach|map|flatMap|filter|reduce|some|every|find|findIndex|from|sort)$/;
 const CALLS_LATER =
   /^(set(Timeout|Interval|Immediate)|queueMicrotask|nextTick|request\w+(Frame|Callback)|then|catch|finally|on|once|add\w*Listener|subscribe|listen|watch\w*|readFile|createServer|\w+Observer)$/;
+/** As the panels that tune an object's key name them. */
+const CONTROLS = /^add(Binding|Input|Color)?$/;
 
 function calleeName(node: AnyNode | undefined): string {
   if (node?.type !== "CallExpression" && node?.type !== "NewExpression") return "";
@@ -70,16 +72,47 @@ function unusedExports(script: Script, scripts: readonly Script[]): AnyNode[] {
   });
 }
 
-/** Expressions whose functions may run between ticks: timers, listeners, and whatever can be left half done. */
-export function callbacksIn(script: Script, scripts: readonly Script[]): AnyNode[] {
-  const found = unusedExports(script, scripts);
+/** An expression whose value loading gave to the host, which may call it later. It may change it too, if it `keeps` it. */
+export interface Handover {
+  readonly script: Script;
+  readonly node: AnyNode;
+  readonly keeps: boolean;
+}
+
+function isKeeping(call: CallExpression | NewExpression): boolean {
+  const [, key] = call.arguments;
+  const namesKey = key?.type === "Literal" && typeof key.value === "string";
+  return /^(Proxy|WeakRef)$/.test(calleeName(call)) || (namesKey && CONTROLS.test(calleeName(call)));
+}
+
+/** Timers, listeners, a panel's controls, and whatever can be left half done. */
+export function handoversIn(script: Script, scripts: readonly Script[]): Handover[] {
+  const found: Handover[] = [];
+  const add = (nodes: readonly AnyNode[], keeps: boolean): number =>
+    found.push(...nodes.flatMap((node) => (/Literal|Spread/.test(node.type) ? [] : { script, node, keeps })));
+  add(unusedExports(script, scripts), false);
   full(script.program, (node) => {
-    if (isFunctionNode(node) && (node.async || node.generator)) found.push(node);
-    else if ("arguments" in node && CALLS_LATER.test(calleeName(node))) found.push(...node.arguments);
-    else if (node.type === "AssignmentExpression" && /\.on[a-z]+$/.test(script.textOf(node.left)))
-      found.push(node.right);
+    if (isFunctionNode(node) && (node.async || node.generator)) add([node], false);
+    if ("arguments" in node && CALLS_LATER.test(calleeName(node)))
+      add(node.arguments, /^set[TI]/.test(calleeName(node)));
+    if ("arguments" in node && isKeeping(node)) add(node.arguments, true);
+    const target = node.type === "AssignmentExpression" ? script.textOf(node.left) : "";
+    if (/^(window|globalThis|self)\.|\.on[a-z]+$/.test(target)) add([(node as AssignmentExpression).right], true);
   });
-  return found.filter(
-    (node) => isFunctionNode(node) || /^(Identifier|MemberExpression|CallExpression)$/.test(node.type),
-  );
+  return found;
+}
+
+/** The calls by name of the functions around a node. They say what those functions' parameters held. */
+export function callsAround(script: Script, node: AnyNode): [FunctionNode, CallExpression][] {
+  const func = functionAround(script, node);
+  if (func === script.program) return [];
+  let holder = func.type === "FunctionDeclaration" ? func : script.parentOf(func);
+  if (holder && isNaming(holder)) holder = script.parentOf(holder);
+  const name = holder && "id" in holder && holder.id?.type === "Identifier" ? holder.id : undefined;
+  const calls = (name && script.variableOf(name)?.references) ?? [];
+  const own = calls.flatMap(({ identifier }): [FunctionNode, CallExpression][] => {
+    const call = script.parentOf(identifier as AnyNode);
+    return isFunctionNode(func) && call?.type === "CallExpression" && call.callee === identifier ? [[func, call]] : [];
+  });
+  return [...own, ...callsAround(script, func)];
 }

@@ -7,7 +7,8 @@ import { ANY_KEY } from "../load/changes.ts";
 import type { Script, Variable } from "../load/script.ts";
 import { START_OVER, type Pass } from "./pass.ts";
 import { settled } from "./pattern.ts";
-import { known, optionsOf, type Leftover, type Value, type Virtual } from "./values.ts";
+import { newBox, readBinding, writeBox } from "./scope.ts";
+import { idOf, known, optionsOf, type Leftover, type Value, type Virtual } from "./values.ts";
 
 const OUTSIDE_STATE = "Keep what changes in a resource or a setting, and leave constants unchanged.";
 const LONGEST_TUPLE = 64;
@@ -16,16 +17,33 @@ export const OTHER_KEYS = "#*";
 
 const where = ({ file, line }: Place): string => `${file.split(/[\\/]/).at(-1)}:${line}`;
 
-function request(pass: Pass, buffer: object, name: string): Virtual {
+function request(pass: Pass, buffer: object, name: string): Value {
   const virtual = pass.buffers.get(buffer);
-  if (virtual && pass.func !== pass)
-    pass.unsupported(`A recursive function uses the module's buffer ${name}`, "Make it within the system.");
-  if (virtual) return virtual;
+  if (virtual && pass.func === pass) return virtual;
+  const box = virtual && pass.bufferBoxes.get(buffer);
+  if (box) return readBinding(pass, buffer, box);
+  if (virtual && pass.lessons.boxed.has(buffer))
+    pass.unsupported(
+      `The module's buffer ${name} is used in a function that is compiled apart`,
+      "Make it within the system.",
+    );
+  if (virtual) pass.lessons.boxed.add(buffer);
   pass.lessons.buffers.set(buffer, name);
   throw START_OVER;
 }
 
-export function bufferVariable(pass: Pass, script: Script, variable: Variable, write: () => Place): Virtual {
+/** Before a recursive function is called: puts the buffers that it names where it can find them. */
+export function shareBuffers(pass: Pass): void {
+  for (const [buffer, name] of pass.func === pass ? pass.lessons.buffers : []) {
+    if (!pass.lessons.boxed.has(buffer)) continue;
+    const box = pass.bufferBoxes.get(buffer) ?? newBox(pass, `buffer ${idOf(buffer)}`, name, false);
+    pass.bufferBoxes.set(buffer, box);
+    writeBox(pass, box, pass.buffers.get(buffer) as Virtual);
+  }
+}
+
+/** Gives an object that has the variable as its `value`. */
+export function bufferVariable(pass: Pass, script: Script, variable: Variable, write: () => Place): Value {
   const isTopLevel = variable.scope.block === (script.program as unknown) && variable.defs[0].type === "Variable";
   if (!isTopLevel || script.isExported(variable))
     pass.unsupported(`${variable.name} is assigned after loading, at ${where(write())}`, OUTSIDE_STATE);
@@ -84,7 +102,7 @@ function standIn(pass: Pass, buffer: object, name: string, typed: TypedStandIn):
   const leftover: Leftover = { kind: "leftover", name };
   const site = `buffer ${name}`;
   const change = pass.program.changes.of(buffer);
-  if (!change) return pass.make(null, { values: [leftover] }, site);
+  if (!change) return pass.make(Object.prototype, { keys: ["value"], values: [leftover] }, site);
   if (ArrayBuffer.isView(buffer)) return typed(buffer, name) as Virtual;
   const hidden = Array.isArray(buffer) ? new Map() : pass.program.reflection.privateFieldsOf(buffer);
   const held = (key: string): Value => {

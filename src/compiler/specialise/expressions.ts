@@ -101,6 +101,8 @@ function memberReference(frame: Frame, node: Syntax.MemberExpression, object: Va
       }),
     set: (value) =>
       here(() => {
+        if (node.object.type === "Super")
+          pass.unsupported("A member of super is assigned", "Call a method of the parent.");
         const setter = hidden("set");
         return setter
           ? void call(pass, setter, object, [value])

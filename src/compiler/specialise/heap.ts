@@ -2,10 +2,13 @@
 // that the system ever stores there.
 
 import { Region, type Access, type Node } from "../ir/node.ts";
+import { MOVE } from "../library/intrinsics.ts";
 import { refuseLeftover } from "./buffers.ts";
+import { call } from "./calls.ts";
 import { address, addressAt, allocate, notePointerIn } from "./heap-space.ts";
 import { START_OVER, type Pass } from "./pass.ts";
 import { alternativesOf, filledLeaves, leafTypes, matches, settled, valueOf, type Option } from "./pattern.ts";
+import { getNamed, isStandIn } from "./properties.ts";
 import { storable } from "./stored-closures.ts";
 import { HOLE, idOf, num, typeOf, type Pointer, type Value, type Virtual } from "./values.ts";
 import { hullOf } from "./wide.ts";
@@ -133,8 +136,10 @@ function shapeFor({ lessons }: Pass, { prototype, site }: Virtual, keys: readonl
 }
 
 export function moveToHeap(pass: Pass, virtual: Virtual): void {
-  const { keys, values: own, isMoved } = pass.contentsOf(virtual);
-  if (isMoved) return;
+  if (pass.contentsOf(virtual).isMoved) return;
+  if (isStandIn(virtual) && MOVE in (virtual.prototype as object))
+    call(pass, getNamed(pass, virtual, MOVE), virtual, []);
+  const { keys, values: own } = pass.contentsOf(virtual);
   pass.requireIdentity(virtual);
   const { out } = pass;
   const shape = shapeFor(pass, virtual, keys);

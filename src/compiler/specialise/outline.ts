@@ -4,6 +4,7 @@
 import { contains, Node, param, walk, type Func, type Region } from "../ir/node.ts";
 import type { FunctionNode } from "../load/script.ts";
 import { writesOf } from "../transform/share.ts";
+import { shareBuffers } from "./buffers.ts";
 import { runFunction } from "./calls.ts";
 import { usesHeap } from "./heap-space.ts";
 import { slotFor, type Slot } from "./heap.ts";
@@ -87,6 +88,7 @@ function write(
 }
 
 export function callOutlined(pass: Pass, closure: Closure, self: Value, args: readonly Value[]): Value {
+  if (pass.lessons.recursive.has(closure.node)) shareBuffers(pass);
   const values = [self, ...args].map((value) => settled(value, pass.path));
   const describe = (name: (value: Value) => number): string =>
     [closure, ...values].map((value) => (isFixed(value) ? name(value) : "_")).join();
@@ -102,7 +104,9 @@ export function callOutlined(pass: Pass, closure: Closure, self: Value, args: re
   if (!pass.outlined.has(key)) {
     if (pass.outlined.size > MOST_FORMS)
       pass.unsupported("A recursive function makes a new function at each level", "Pass plain values to it.");
-    const name = (closure.node as FunctionNode).id?.name ?? "anonymous";
+    const { origin } = closure.scope;
+    const name =
+      closure.node.id?.name ?? ((origin.node === closure.node && Reflect.get(origin.value, "name")) || "anonymous");
     const func = {
       name,
       params: leaves.map(({ type }) => param(type)),

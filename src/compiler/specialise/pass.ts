@@ -6,6 +6,7 @@ import type { Reflection } from "../load/reflection.ts";
 import type { Variable } from "../load/script.ts";
 import type { Shape, Slot } from "./heap.ts";
 import { Path, type Contents } from "./path.ts";
+import type { Box } from "./scope.ts";
 import { Virtual, type Value } from "./values.ts";
 
 /** A construct that compiled code cannot hold. The system then runs as TypeScript. */
@@ -87,6 +88,7 @@ export class Pass {
   func: object = this;
   readonly outlined = new Map<string, Func>();
   readonly buffers = new Map<object | Variable, Virtual>();
+  readonly bufferBoxes = new Map<object, Box>();
   boxCount = 0;
   fieldWrites = 0;
   gate: Gate = "closed";

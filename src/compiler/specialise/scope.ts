@@ -5,9 +5,10 @@ import { BOX_BYTES, MOST_BOXES } from "../../wasm/compiled-format.ts";
 import { Linked, linked, type Node } from "../ir/node.ts";
 import type { LiveFunction } from "../load/reflection.ts";
 import { isReassigned, type Script, type Variable } from "../load/script.ts";
-import { bufferVariable, lift, refuseLeftover } from "./buffers.ts";
+import { bufferVariable, lift } from "./buffers.ts";
 import { slotFor, storeIn, type Slot } from "./heap.ts";
 import { START_OVER, type Pass } from "./pass.ts";
+import { define, getNamed } from "./properties.ts";
 import { known, type Value, type Virtual } from "./values.ts";
 
 type Binding =
@@ -51,14 +52,19 @@ export class Scope {
 
 const isStatic = (value: Value): boolean => value.kind === "known" || value.kind === "closure" || value.kind === "hook";
 
+export type Box = Binding & { kind: "box" };
+
+export function newBox(pass: Pass, site: string, name: string, changes: boolean): Box {
+  if (pass.func !== pass || pass.boxCount === MOST_BOXES)
+    pass.unsupported(`${name} is shared between two recursive functions`, "Pass it as an argument.");
+  const offset = pass.boxCount++ * BOX_BYTES;
+  return { kind: "box", slot: slotFor(pass, site), at: linked("num", BOXES), offset, changes };
+}
+
 export function bind(pass: Pass, scope: Scope, key: object, name: string, value: Value, changes: boolean): void {
   const { func } = pass;
   if (pass.lessons.boxed.has(key) && (changes || !isStatic(value))) {
-    if (func !== pass || pass.boxCount === MOST_BOXES) {
-      pass.unsupported(`${name} is shared between two recursive functions`, "Pass it as an argument.");
-    }
-    const slot = slotFor(pass, `${pass.site} ${name}`);
-    const box = { kind: "box", slot, at: linked("num", BOXES), offset: pass.boxCount++ * BOX_BYTES, changes } as const;
+    const box = newBox(pass, `${pass.site} ${name}`, name, changes);
     scope.bindings.set(key, box);
     return writeBox(pass, box, value);
   }
@@ -69,7 +75,7 @@ export function bind(pass: Pass, scope: Scope, key: object, name: string, value:
   );
 }
 
-function writeBox(pass: Pass, { slot, at, offset }: Binding & { kind: "box" }, value: Value): void {
+export function writeBox(pass: Pass, { slot, at, offset }: Box, value: Value): void {
   storeIn(pass, slot, at, () => [at, offset], value);
   if (slot.bytes > BOX_BYTES)
     pass.unsupported("A variable of a recursive function holds too many kinds of value", "Give it values of one kind.");
@@ -97,7 +103,8 @@ export function declare(pass: Pass, scope: Scope, name: Identifier, value: Value
   else bind(pass, scope, variable, name.name, value, isReassigned(variable));
 }
 
-function capturedValue(pass: Pass, { script, origin }: Scope, variable: Variable): Value {
+/** What holds a captured variable, if it changes after loading. */
+function holderOf(pass: Pass, { script, origin }: Scope, variable: Variable): Value | undefined {
   const { name, identifiers } = variable;
   const start = identifiers[0]?.range?.[0] ?? origin.node.start + 1;
   if (start > origin.node.start && start < origin.node.end && identifiers[0] !== (origin.node as { id?: unknown }).id) {
@@ -105,9 +112,7 @@ function capturedValue(pass: Pass, { script, origin }: Scope, variable: Variable
     pass.unsupported(`${name} is used before it is declared`, "Declare it first.");
   }
   const write = pass.program.reflection.laterWrite(script, variable);
-  return write
-    ? pass.contentsOf(bufferVariable(pass, script, variable, write)).values[0]
-    : lift(pass, origin.captured(name), name);
+  return write && bufferVariable(pass, script, variable, write);
 }
 
 export function read(pass: Pass, scope: Scope, name: Identifier): Value {
@@ -121,7 +126,9 @@ export function read(pass: Pass, scope: Scope, name: Identifier): Value {
     pass.unsupported(`${name.name} belongs to the host`, remedy);
   }
   const binding = scope.find(variable);
-  return binding ? readBinding(pass, variable, binding) : refuseLeftover(pass, capturedValue(pass, scope, variable));
+  if (binding) return readBinding(pass, variable, binding);
+  const holder = holderOf(pass, scope, variable);
+  return holder ? getNamed(pass, holder, "value") : lift(pass, scope.origin.captured(name.name), name.name);
 }
 
 export function assign(pass: Pass, scope: Scope, name: Identifier, value: Value): void {
@@ -138,8 +145,12 @@ export function assign(pass: Pass, scope: Scope, name: Identifier, value: Value)
   const binding = found && reach(pass, variable, found);
   if (binding?.kind === "box") return writeBox(pass, binding, value);
   if (binding?.kind === "fixed") pass.unsupported(`${name.name} cannot be assigned`, "Use another variable.");
-  if (!binding) capturedValue(pass, scope, variable);
-  pass.path.set(binding?.cell ?? bufferVariable(pass, scope.script, variable, scope.script.placeOf(name)), {
-    values: [value],
-  });
+  if (binding) return pass.path.set(binding.cell, { values: [value] });
+  const holder = holderOf(pass, scope, variable);
+  define(
+    pass,
+    holder ?? pass.unsupported(`${name.name} is assigned after loading`, "Keep it in a resource."),
+    "value",
+    value,
+  );
 }
