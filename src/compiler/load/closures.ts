@@ -100,6 +100,7 @@ export class Closures {
 
   #fetch(remote: Runtime.RemoteObject | undefined): unknown {
     const { objectId, value, unserializableValue } = remote ?? {};
+    if (objectId === undefined && unserializableValue === undefined) return value;
     this.#onBox("function (value) { this.value = value; }", [{ objectId, value, unserializableValue }]);
     return this.#box.value;
   }
