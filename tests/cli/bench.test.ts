@@ -67,6 +67,18 @@ describe("bench", () => {
     expect(stdout).toMatch(/growing kept retreating.*\n +mixed.ts:5: /);
   });
 
+  it("gives the advice of `build` for the costliest system alone", () => {
+    const source = `import { defineSimulation, t } from "retick";
+      const scatter = ({ R, rng }, end) => { for (let at = 0; at < end; at++) R.cells[at] = rng.dice.float(); };
+      export default defineSimulation({ id: "drawn", streams: ["dice"], resources: { R: { cells: t.array(t.f32, 100_000) } },
+        systems: [function few(w) { scatter(w, w.tick % 2); }, function many(w) { scatter(w, 100_000); }] });`;
+    const { stdout } = retick(["build", "--sim", file("drawn.ts", source)], { cwd });
+    expect(stdout).toMatch(/many +compiled +1 +no\n[^]*many has a loop .*\n +drawn.ts:2: .*keyed stream/);
+    expect(bench("--sim", "drawn.ts", "--ticks", 5).json.cases[0].notes).toMatchObject([
+      { system: "many", kind: "advice", line: 2, message: expect.stringMatching(/keyed stream/) },
+    ]);
+  });
+
   it("fails when a timed pair ends on different hashes", () => {
     const source = `import { defineSimulation, t } from "retick";
       let calls = 0;
