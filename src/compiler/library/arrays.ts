@@ -61,15 +61,22 @@ export function putAt(items: Items, index: number, value: unknown): void {
   else items.$put(index, value);
 }
 
+/** A class may hand out the iterator of a collection that it holds. */
+function iteratorOf(object: object): unknown {
+  const iterator: unknown = (object as unknown[])[Symbol.iterator]();
+  return isStandIn(iterator)
+    ? iterator
+    : unsupported("An object has a hand-written iterator", "Iterate an array, a Map or a Set.");
+}
+
 export function forEachOf(source: unknown, visit: (item: never) => void): void {
   apart(source, (items) => {
     if (isList(items))
       for (let index = 0; index < items.length; index++) visit(listItemOrNothing(items, index) as never);
     else if (isStandIn(items)) (items as Iterable).$each(visit as never);
-    else if (items instanceof Map || items instanceof Set || typeof items === "string")
+    else if (typeof items === "string" || items instanceof Map || items instanceof Set)
       forEachOf(items[Symbol.iterator](), visit);
-    else if (typeof items === "object" && items !== null)
-      unsupported("An object with its own iterator is iterated", "Iterate an array, a Map or a Set.");
+    else if (typeof items === "object" && items !== null) forEachOf(iteratorOf(items), visit);
     else demand(false);
   });
 }
@@ -256,6 +263,11 @@ export const READING = {
     setListItem(list, index, value);
     return list;
   },
+  toSpliced(this: Items, ...args: [number, number]): unknown[] {
+    const list = listFrom(READING.values.call(this));
+    list.splice(...args);
+    return list;
+  },
   toReversed(this: Items): unknown[] {
     return READING.slice.call(this).reverse();
   },
@@ -304,7 +316,17 @@ function replace(list: unknown[], start: number, count: number, added: unknown[]
     for (let index = start + count; index < length; index++) setListItem(list, index + growth, listItem(list, index));
     list.length = length + growth;
   }
-  eachKnown(added, (item, index) => setListItem(list, start + index, item));
+  for (let index = 0; index < added.length; index++) setListItem(list, start + index, listItem(added, index));
+}
+
+function splice(list: unknown[], args: number[]): unknown[] {
+  const [from, wanted, ...added] = args;
+  const start = positionOf(from, list.length, 0);
+  const most = args.length === 0 ? 0 : list.length - start;
+  const count = args.length < 2 ? most : assume(Math.min(Math.max(Math.trunc(+wanted) || 0, 0), most), LENGTHS);
+  const removed = list.slice(start, start + count);
+  replace(list, start, count, added);
+  return removed;
 }
 
 export const RESIZING = {
@@ -328,15 +350,8 @@ export const RESIZING = {
     replace(this, 0, 0, items);
     return this.length;
   },
-  splice(this: unknown[], ...args: [number?, number?, ...unknown[]]): unknown[] {
-    const [from, wanted, ...added] = args;
-    const start = positionOf(from, this.length, 0);
-    const most = args.length === 0 ? 0 : this.length - start;
-    const count =
-      args.length < 2 ? most : assume(Math.min(Math.max(Math.trunc(+(wanted as number)) || 0, 0), most), LENGTHS);
-    const removed = this.slice(start, start + count);
-    replace(this, start, count, added);
-    return removed;
+  splice(this: unknown[], ...args: number[]): unknown[] {
+    return splice(this, args);
   },
 };
 
@@ -370,6 +385,9 @@ export const SPREAD_FOLDS = new Map<unknown, (self: never, args: number[]) => un
   [Math.min, (_, numbers) => numbers.reduce((least, each) => Math.min(least, each), Infinity)],
   [Math.max, (_, numbers) => numbers.reduce((most, each) => Math.max(most, each), -Infinity)],
   [Array.prototype.push, (list: unknown[], items) => (appendAll(list, items), list.length)],
+  [Array.prototype.unshift, (list: unknown[], items) => (replace(list, 0, 0, items), list.length)],
+  [Array.prototype.splice, splice],
+  [Array.prototype.concat, (list: unknown[], others) => list.concat(others.flat())],
 ]);
 
 Object.assign(Sequence.prototype, READING);

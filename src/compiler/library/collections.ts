@@ -19,6 +19,7 @@ import {
 type Form = "keys" | "values" | "entries";
 
 const FIRST_BUCKETS = 16;
+const CLEARED = "a Map or a Set was cleared while it was iterated";
 const GOLDEN = 0x9e3779b1;
 const numbering = new Map<unknown, number>();
 const numberFor = (key: unknown): number => numbering.get(key) ?? numbering.set(key, numbering.size).size - 1;
@@ -47,10 +48,12 @@ function hashOf(given: unknown): number {
 class Entries extends Iterable {
   readonly $table: Table;
   readonly $form: Form;
+  readonly $clears: number;
   $position = 0;
 
   constructor(table: Table, form: Form) {
     super();
+    this.$clears = table.$clears;
     this.$table = table;
     this.$form = form;
   }
@@ -62,7 +65,9 @@ class Entries extends Iterable {
   }
 
   next(): { done: boolean; value: unknown } {
-    const { $isLive } = this.$table;
+    const { $isLive, $clears } = this.$table;
+    this.$table.$requireCleared();
+    check(this.$clears === $clears, CLEARED);
     check(this.$position >= 0, "an iterator was used twice");
     let index = this.$position;
     while (index < $isLive.length && !listItem($isLive, index)) index++;
@@ -78,15 +83,26 @@ abstract class Table extends Iterable {
   /** Each holds an entry's position plus one. An entry that was deleted keeps its bucket until the table grows. */
   $buckets = new Int32Array(FIRST_BUCKETS);
   $size = 0;
+  /** Counted, since clearing moves the entries from under whoever iterates them. */
+  $clears = 0;
+  /** For a module's own: what to report if it is used before it is cleared. */
+  $leftover: string | undefined;
 
   abstract $value(index: number): unknown;
 
+  $requireCleared(): void {
+    if (this.$leftover !== undefined)
+      unsupported(this.$leftover, "Call its clear() first in every call, or keep it in a resource.");
+  }
+
   get size(): number {
+    this.$requireCleared();
     return this.$size;
   }
 
   /** The bucket that has the key, or the empty one where it would go. */
   $bucketFor(key: unknown): number {
+    this.$requireCleared();
     const buckets = this.$buckets as unknown as { $item(index: number): number; length: number };
     const mask = buckets.length - 1;
     let bucket = hashOf(key) & mask;
@@ -116,7 +132,11 @@ abstract class Table extends Iterable {
   }
 
   $visit(visit: (index: number) => void): void {
-    for (let index = 0; index < this.$isLive.length; index++) if (listItem(this.$isLive, index)) visit(index);
+    this.$requireCleared();
+    for (let index = 0, { $clears } = this; index < this.$isLive.length; index++) {
+      if (listItem(this.$isLive, index)) visit(index);
+      check(this.$clears === $clears, CLEARED);
+    }
   }
 
   $entry(index: number, form: Form): unknown {
@@ -137,10 +157,11 @@ abstract class Table extends Iterable {
   }
 
   clear(): void {
-    for (let index = this.$isLive.length - 1; this.$size > 0; index--) {
-      if (listItem(this.$isLive, index)) this.$size--;
-      setListItem(this.$isLive, index, false);
-    }
+    this.$leftover = undefined;
+    this.$clears = (this.$clears + 1) | 0;
+    if (this.$buckets.length > FIRST_BUCKETS * (this.$keys.length + 1)) this.$buckets = new Int32Array(FIRST_BUCKETS);
+    else this.$buckets.fill(0);
+    this.$keys.length = this.$isLive.length = this.$size = 0;
   }
 
   forEach(visit: (value: unknown, key: unknown, all: unknown) => void, self?: unknown): void {
@@ -186,6 +207,11 @@ class MapTable extends Table {
 
   $each(visit: (item: unknown) => void): void {
     this.$visit((index) => visit(this.$entry(index, "entries")));
+  }
+
+  override clear(): void {
+    super.clear();
+    this.$values.length = 0;
   }
 
   get(key: unknown): unknown {
@@ -236,6 +262,13 @@ export function makeMap(source?: unknown): MapTable {
 export function makeSet(source?: unknown): SetTable {
   const set = new SetTable();
   return filled(set, source, (key) => set.add(key));
+}
+
+/** A module's Map or Set that systems change. */
+export function makeCollection(isMap: boolean, leftover: string): Table {
+  const table = isMap ? makeMap() : makeSet();
+  table.$leftover = leftover;
+  return table;
 }
 
 type Loaded = Map<unknown, unknown>;

@@ -194,7 +194,7 @@ export class View extends Sequence {
   }
 }
 
-Object.assign(View.prototype, { concat: undefined, flat: undefined, flatMap: undefined });
+Object.assign(View.prototype, { concat: undefined, flat: undefined, flatMap: undefined, toSpliced: undefined });
 
 /** The two may overlap. */
 function copyInto(target: View, start: number, source: View): void {

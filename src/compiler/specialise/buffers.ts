@@ -2,9 +2,12 @@
 // it has not written in the same call. Each stands in the system as a virtual that starts out holding leftovers.
 
 import type { Place } from "../ir/node.ts";
-import { tableView } from "../library/typed-arrays.ts";
+import { makeBuffer } from "../library/buffer.ts";
+import { makeCollection } from "../library/collections.ts";
+import { heapElementsFor, tableView } from "../library/typed-arrays.ts";
 import { ANY_KEY } from "../load/changes.ts";
 import type { Script, Variable } from "../load/script.ts";
+import { callLibrary } from "./calls.ts";
 import { START_OVER, type Pass } from "./pass.ts";
 import { settled } from "./pattern.ts";
 import { newBox, readBinding, writeBox } from "./scope.ts";
@@ -15,6 +18,7 @@ const LONGEST_TUPLE = 64;
 /** A buffer has this key, with a leftover in it, if an earlier call may have added or removed keys. */
 export const OTHER_KEYS = "#*";
 
+export const leftoverIn = (name: unknown): string => `${name} may still hold what an earlier call left in it`;
 const where = ({ file, line }: Place): string => `${file.split(/[\\/]/).at(-1)}:${line}`;
 
 function request(pass: Pass, buffer: object, name: string): Value {
@@ -61,7 +65,7 @@ export function refuseLeftover(pass: Pass, value: Value): Value {
   if (own.kind === "choice") for (const option of optionsOf(own)) refuseLeftover(pass, option);
   if (own.kind !== "leftover") return value;
   const remedy = "Write it first in every call, or keep it in a resource if it must last.";
-  return pass.unsupported(`${own.name} may still hold what an earlier call left in it`, remedy);
+  return pass.unsupported(leftoverIn(own.name), remedy);
 }
 
 /** A lookup passes through a prototype or a class, and so depends on that one key of it. */
@@ -77,12 +81,11 @@ function constantOf(pass: Pass, value: unknown): Value {
 }
 
 function canStandIn({ program }: Pass, buffer: object): boolean {
-  const hasTwinFields =
-    !Array.isArray(buffer) &&
-    !ArrayBuffer.isView(buffer) &&
-    [...program.reflection.privateFieldsOf(buffer).keys()].some((key) => key.endsWith("'"));
-  const isCollection = buffer instanceof Map || buffer instanceof Set;
-  return !program.changes.of(buffer)?.escapes && !isCollection && !hasTwinFields && Object.isExtensible(buffer);
+  if (program.changes.of(buffer)?.escapes || !Object.isExtensible(buffer)) return false;
+  if (ArrayBuffer.isView(buffer)) return heapElementsFor(buffer) !== undefined;
+  const builtin = [Array, Map, Set].find((type) => buffer instanceof type);
+  if (builtin) return Object.getPrototypeOf(buffer) === builtin.prototype;
+  return ![...program.reflection.privateFieldsOf(buffer).keys()].some((key) => key.endsWith("'"));
 }
 
 /** A value from loading, as the system sees it. */
@@ -96,21 +99,28 @@ export function lift(pass: Pass, value: unknown, name: string): Value {
   return request(pass, value as object, name);
 }
 
-type TypedStandIn = (array: ArrayBufferView, name: string) => Value;
+function typedStandIn(pass: Pass, array: ArrayBufferView, name: string): Virtual {
+  const elements = known(heapElementsFor(array));
+  return callLibrary(pass, makeBuffer, elements, known((array as Uint8Array).length), known(name)) as Virtual;
+}
 
-function standIn(pass: Pass, buffer: object, name: string, typed: TypedStandIn): Virtual {
+function standIn(pass: Pass, buffer: object, name: string): Virtual {
   const leftover: Leftover = { kind: "leftover", name };
   const site = `buffer ${name}`;
   const change = pass.program.changes.of(buffer);
   if (!change) return pass.make(Object.prototype, { keys: ["value"], values: [leftover] }, site);
-  if (ArrayBuffer.isView(buffer)) return typed(buffer, name) as Virtual;
+  if (ArrayBuffer.isView(buffer)) return typedStandIn(pass, buffer, name);
+  if (buffer instanceof Map || buffer instanceof Set)
+    return pass.at(idOf(buffer), () =>
+      callLibrary(pass, makeCollection, known(buffer instanceof Map), known(leftoverIn(name))),
+    ) as Virtual;
   const hidden = Array.isArray(buffer) ? new Map() : pass.program.reflection.privateFieldsOf(buffer);
   const held = (key: string): Value => {
     const { value = hidden.get(key), get, set } = Object.getOwnPropertyDescriptor(buffer, key) ?? {};
     if (get || set) return { kind: "accessor", get: get && known(get), set: set && known(set) };
     if (change.keys.has(key) || change.keys.has(ANY_KEY)) return leftover;
     return typeof value === "object" && pass.program.changes.of(value)
-      ? standInFor(pass, value as object, `${name}.${key}`, typed)
+      ? standInFor(pass, value as object, `${name}.${key}`)
       : constantOf(pass, value);
   };
   if (!Array.isArray(buffer)) {
@@ -133,13 +143,13 @@ function standIn(pass: Pass, buffer: object, name: string, typed: TypedStandIn):
   );
 }
 
-function standInFor(pass: Pass, buffer: object, name: string, typed: TypedStandIn): Value {
+function standInFor(pass: Pass, buffer: object, name: string): Value {
   if (pass.program.changes.of(buffer) && !canStandIn(pass, buffer)) return { kind: "leftover", name };
   noteExposure(pass, buffer);
-  if (!pass.buffers.has(buffer)) pass.buffers.set(buffer, standIn(pass, buffer, name, typed));
+  if (!pass.buffers.has(buffer)) pass.buffers.set(buffer, standIn(pass, buffer, name));
   return pass.buffers.get(buffer) as Virtual;
 }
 
-export function openBuffers(pass: Pass, typed: TypedStandIn): void {
-  for (const [buffer, name] of pass.lessons.buffers) standInFor(pass, buffer, name, typed);
+export function openBuffers(pass: Pass): void {
+  for (const [buffer, name] of pass.lessons.buffers) standInFor(pass, buffer, name);
 }

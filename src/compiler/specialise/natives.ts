@@ -5,7 +5,17 @@ import { LibraryObject } from "../library/intrinsics.ts";
 import { call, callLibrary } from "./calls.ts";
 import { branch, choose, split, splitAll, when } from "./flow.ts";
 import { isList, knownElements } from "./lists.ts";
-import { isIndex, joinTexts, negate, numberOfAny, refuseText, toNumber, toNumeric, truthy } from "./operators.ts";
+import {
+  isIndex,
+  joinTexts,
+  negate,
+  numberOfAny,
+  refuseText,
+  toNumber,
+  toNumeric,
+  truthy,
+  wholePower,
+} from "./operators.ts";
 import type { Pass } from "./pass.ts";
 import { alternativesOf } from "./pattern.ts";
 import { getNamed, hasProperty, inherits, isStandIn, keyOf, prototypeOf } from "./properties.ts";
@@ -180,6 +190,11 @@ const NATIVES = new Map<unknown, Native>([
   ),
   arithmetic(Math.clz32, "clz"),
   ...UNSTABLE.map(refuseUnstable),
+  [
+    Math.pow,
+    (pass, _, [base = UNDEFINED, exponent = UNDEFINED]) =>
+      wholePower(base, exponent) ?? refuseUnstable("pow")[1](pass, _, []),
+  ],
   ...TEXT_METHODS.map((name): [unknown, Native] => [String.prototype[name], folded(String.prototype[name])]),
   ...[String.prototype.charAt, String.prototype.charCodeAt].map(characterMethod),
   ...[Array.prototype.indexOf, Array.prototype.includes].map(search),

@@ -28,6 +28,7 @@ const FOLDS: Readonly<Record<string, (a: Operand, b: Operand) => unknown>> = {
   "+": (a, b) => a + b, "-": (a, b) => a - b, "*": (a, b) => a * b, "/": (a, b) => a / b, "%": (a, b) => a % b,
   "&": (a, b) => a & b, "|": (a, b) => a | b, "^": (a, b) => a ^ b, "<<": (a, b) => a << b, ">>": (a, b) => a >> b,
   ">>>": (a, b) => a >>> b, "<": (a, b) => a < b, "<=": (a, b) => a <= b, ">": (a, b) => a > b, ">=": (a, b) => a >= b,
+  "**": (a, b) => a ** b,
 };
 // prettier-ignore
 const ARITHMETIC: Readonly<Record<string, string>> = {
@@ -176,14 +177,21 @@ function numeric(pass: Pass, operator: string, a: Value, b: Value): Value {
   );
 }
 
+/** A power of constants, where every engine gets it exactly. */
+export function wholePower(left: Value, right: Value): Value | undefined {
+  if (left.kind !== "known" || right.kind !== "known") return undefined;
+  const [base, exponent] = [left.value, right.value] as number[];
+  if (!Number.isInteger(base) || !Number.isInteger(exponent)) return undefined;
+  return base === 2 || Number.isSafeInteger(base ** exponent) ? known(base ** exponent) : undefined;
+}
+
 function power(pass: Pass, left: Value, right: Value): Value {
-  if (left.kind === "known" && right.kind === "known" && typeof left.value === typeof right.value) {
-    const result = (left.value as number) ** (right.value as number);
-    const isWhole =
-      [left.value, right.value].every(Number.isInteger) && (left.value === 2 || Number.isSafeInteger(result));
-    if (typeof result === "bigint" || isWhole) return known(result);
-  }
-  return pass.unsupported("** gives other bits on other engines", "Multiply, or use pow from retick/math.");
+  const areBigints = left.kind === "known" && right.kind === "known" && typeOf(left) === "bigint";
+  if (areBigints) return fold(pass, "**", left, right);
+  return (
+    wholePower(left, right) ??
+    pass.unsupported("** gives other bits on other engines", "Multiply, or use pow from retick/math.")
+  );
 }
 
 export function binary(pass: Pass, operator: string, left: Value, right: Value): Value {

@@ -2,15 +2,13 @@
 
 import { findEarlyUse } from "../ir/dominance.ts";
 import { param, reachedFrom, type Func } from "../ir/node.ts";
-import { makeBuffer } from "../library/buffer.ts";
-import { heapElementsFor } from "../library/typed-arrays.ts";
-import { openBuffers } from "./buffers.ts";
+import { leftoverIn, openBuffers } from "./buffers.ts";
 import { callLibrary } from "./calls.ts";
 import { emptyHeap, usesHeap } from "./heap-space.ts";
 import { numberNode } from "./operators.ts";
 import { resetDepth } from "./outline.ts";
 import { Lessons, Pass, START_OVER, Unsupported, type Program } from "./pass.ts";
-import { computed, known, type Value } from "./values.ts";
+import { computed } from "./values.ts";
 import { findUnprovedRead } from "./written.ts";
 
 export interface Specialised {
@@ -32,15 +30,9 @@ function runPass(pass: Pass, { name, entry, arity }: Request): Func {
   const { out } = pass;
   const params = Array.from({ length: arity ?? 0 }, () => param("num"));
   const body = out.body;
-  const standIn = (array: ArrayBufferView, own: string): Value => {
-    const elements = heapElementsFor(array);
-    return elements
-      ? callLibrary(pass, makeBuffer, known(elements), known((array as Uint8Array).length), known(own))
-      : { kind: "leftover", name: own };
-  };
   pass.attempt(() => {
     resetDepth(pass);
-    openBuffers(pass, standIn);
+    openBuffers(pass);
     const result = callLibrary(pass, entry, ...params.map(computed));
     out.node("return", "none", arity === undefined ? [] : [numberNode(pass, result)]);
   });
@@ -59,7 +51,7 @@ function requireWritten(func: Func): void {
   const read = findUnprovedRead(func);
   if (!read) return;
   const remedy = "Call its fill() first in every call, or declare it under `scratch`.";
-  throw new Unsupported(`${read.value} may still hold what an earlier call left in it`, remedy, read.place?.());
+  throw new Unsupported(leftoverIn(read.value), remedy, read.place?.());
 }
 
 export function specialise(program: Program, request: Request, lessons = new Lessons()): Specialised {
