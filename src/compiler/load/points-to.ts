@@ -95,7 +95,7 @@ export class PointsTo {
   }
 
   /** Does what the host may do with what loading gave it. */
-  handOver({ script, node, keeps }: Handover, scripts: readonly Script[]): void {
+  handOver({ script, node, changes }: Handover, scripts: readonly Script[]): void {
     // No function of this module may be known. Then only names can tell what it imports.
     for (const variable of this.#opened.has(script) ? [] : script.topVariables) {
       const imported = (variable.defs[0].node as Syntax.ImportSpecifier).imported;
@@ -108,7 +108,9 @@ export class PointsTo {
       call.arguments.forEach(
         (arg, at) => /^(Identifier|MemberExpression)$/.test(arg.type) && walk.bind(params[at] ?? null, walk.value(arg)),
       );
-    if (keeps) this.heap.escape(walk.value(node));
+    this.heap.escape(
+      walk.value(node).filter((thing) => (typeof changes === "string" ? Object.hasOwn(thing, changes) : changes)),
+    );
     for (const func of walk.value(node)) {
       if (func instanceof Made && func.code) this.loaded.add((func.code as Code).node);
       if (typeof func === "function" || func instanceof Made) this.#callFromOutside(func, [FOREIGN]);

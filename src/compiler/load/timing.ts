@@ -1,6 +1,6 @@
 // When a function can run, as far as syntax tells: only while its surroundings do, or at some time of the host's choosing.
 
-import type { AnyNode, AssignmentExpression, CallExpression, Identifier, NewExpression } from "acorn";
+import type { AnyNode, CallExpression, Identifier, NewExpression } from "acorn";
 import { full } from "acorn-walk";
 import { isFunctionNode, type FunctionNode, type Script, type Variable } from "./script.ts";
 
@@ -72,47 +72,50 @@ function unusedExports(script: Script, scripts: readonly Script[]): AnyNode[] {
   });
 }
 
-/** An expression whose value loading gave to the host, which may call it later. It may change it too, if it `keeps` it. */
+/** An expression whose value loading gave to the host, which may call it later. */
 export interface Handover {
   readonly script: Script;
   readonly node: AnyNode;
-  readonly keeps: boolean;
+  /** Whether the host may change it too: always, or if it has this key. */
+  readonly changes: boolean | string;
 }
 
-function isKeeping(call: CallExpression | NewExpression): boolean {
-  const [, key] = call.arguments;
-  const namesKey = key?.type === "Literal" && typeof key.value === "string";
-  return /^(Proxy|WeakRef)$/.test(calleeName(call)) || (namesKey && CONTROLS.test(calleeName(call)));
+function changesOf(call: CallExpression | NewExpression): Handover["changes"] {
+  const [name, key] = [calleeName(call), call.arguments[1]];
+  if (CONTROLS.test(name) && key?.type === "Literal" && typeof key.value === "string") return key.value;
+  return /^(Proxy|WeakRef|setTimeout|setInterval)$/.test(name);
 }
 
 /** Timers, listeners, a panel's controls, and whatever can be left half done. */
 export function handoversIn(script: Script, scripts: readonly Script[]): Handover[] {
   const found: Handover[] = [];
-  const add = (nodes: readonly AnyNode[], keeps: boolean): number =>
-    found.push(...nodes.flatMap((node) => (/Literal|Spread/.test(node.type) ? [] : { script, node, keeps })));
+  const add = (nodes: readonly AnyNode[], changes: Handover["changes"]): number =>
+    found.push(...nodes.flatMap((node) => (/Literal|Spread/.test(node.type) ? [] : { script, node, changes })));
   add(unusedExports(script, scripts), false);
   full(script.program, (node) => {
     if (isFunctionNode(node) && (node.async || node.generator)) add([node], false);
-    if ("arguments" in node && CALLS_LATER.test(calleeName(node)))
-      add(node.arguments, /^set[TI]/.test(calleeName(node)));
-    if ("arguments" in node && isKeeping(node)) add(node.arguments, true);
-    const target = node.type === "AssignmentExpression" ? script.textOf(node.left) : "";
-    if (/^(window|globalThis|self)\.|\.on[a-z]+$/.test(target)) add([(node as AssignmentExpression).right], true);
+    if ("arguments" in node && (CALLS_LATER.test(calleeName(node)) || changesOf(node)))
+      add(node.arguments, changesOf(node));
+    if (node.type !== "AssignmentExpression") return;
+    const target = script.textOf(node.left);
+    const isGlobal = /^(window|globalThis)\./.test(target);
+    if (isGlobal || /\.on[a-z]+$/.test(target)) add([node.right], isGlobal);
   });
   return found;
 }
 
-/** The calls by name of the functions around a node. They say what those functions' parameters held. */
+/** The calls by name of a function and of those around it. They say what those functions' parameters held. */
 export function callsAround(script: Script, node: AnyNode): [FunctionNode, CallExpression][] {
-  const func = functionAround(script, node);
-  if (func === script.program) return [];
-  let holder = func.type === "FunctionDeclaration" ? func : script.parentOf(func);
+  if (node === script.program) return [];
+  const outer = callsAround(script, functionAround(script, node));
+  if (!isFunctionNode(node)) return outer;
+  let holder = node.type === "FunctionDeclaration" ? node : script.parentOf(node);
   if (holder && isNaming(holder)) holder = script.parentOf(holder);
   const name = holder && "id" in holder && holder.id?.type === "Identifier" ? holder.id : undefined;
-  const calls = (name && script.variableOf(name)?.references) ?? [];
-  const own = calls.flatMap(({ identifier }): [FunctionNode, CallExpression][] => {
+  const uses = (name && script.variableOf(name)?.references) ?? [];
+  const own = uses.flatMap(({ identifier }): [FunctionNode, CallExpression][] => {
     const call = script.parentOf(identifier as AnyNode);
-    return isFunctionNode(func) && call?.type === "CallExpression" && call.callee === identifier ? [[func, call]] : [];
+    return call?.type === "CallExpression" && call.callee === identifier ? [[node, call]] : [];
   });
-  return [...own, ...callsAround(script, func)];
+  return [...own, ...outer];
 }

@@ -43,10 +43,7 @@ function describe(pass: Pass, start: object | null, key: Key): PropertyDescripto
     if (types.isProxy(holder)) pass.unsupported("A Proxy is used", "Use a plain object.");
     const descriptor = Object.getOwnPropertyDescriptor(holder, key);
     requireConstantKey(pass, holder, String(key));
-    if (
-      typeof descriptor?.value !== "function" &&
-      !(typeof holder === "function" && /^(prototype|name)$/.test(String(key)))
-    )
+    if (descriptor?.writable && descriptor.enumerable && typeof descriptor.value !== "function")
       noteExposure(pass, holder);
     if (descriptor) return descriptor;
   }
