@@ -68,6 +68,7 @@ lanes(0x4d, "v128", "not", 1);
 lanes(0x4e, "v128", "and andnot or xor", 2);
 lanes(0x52, "v128", "bitselect", 3);
 run(83, "v128", "any_true", ["v128"], "i32", SIMD);
+run(164, "i32x4", "bitmask", ["v128"], "i32", SIMD);
 lanes(13, "i8x16", "shuffle", 2);
 (["i32", "i64", "f32", "f64"] as const).forEach((type, at) => {
   const shape = `${type}x${type.endsWith("32") ? 4 : 2}`;

@@ -8,7 +8,7 @@ import { Variable } from "../rows/variable.ts";
 import { onlyGivesUp, type Divergence } from "./divergence.ts";
 import { isContiguous, LaneMemory } from "./memory.ts";
 import { laneByLane, operate, type Context } from "./operations.ts";
-import { isWide, ONES, uniform, vectors, Vectors, ZEROS, type Lanes } from "./vectors.ts";
+import { EACH_LANE, isWide, ONES, uniform, vectors, Vectors, ZEROS, type Lanes } from "./vectors.ts";
 
 /** The lanes that wait at a masked label, and what each brought. */
 interface Waiting {
@@ -37,6 +37,7 @@ class GroupWriter implements Context {
   /** Whether some lane is known to be running. */
   #isOccupied = true;
   #skippable = 0;
+  #worthSkipping = WORTH_SKIPPING;
 
   constructor(row: Row, divergence: Divergence, out: Builder, before: Builder, phis: readonly Node[], giveUp: Node) {
     const inside = definedIn(row.body);
@@ -55,6 +56,13 @@ class GroupWriter implements Context {
     if (kept) return vectors(...kept.map((part) => part.get(this.#out)));
     return (!isFloating(node) && this.#values.get(node)) || uniform(node);
   };
+
+  /** Its first lane must be running. */
+  beginWith(mask: Node): void {
+    this.#mask = mask;
+    // Among a few candidates, whether any lane runs is too hard to predict.
+    this.#worthSkipping = 5 * WORTH_SKIPPING;
+  }
 
   giveUpWhere(mask: Node): void {
     const out = this.#out;
@@ -235,7 +243,8 @@ class GroupWriter implements Context {
     for (let at = from; at < body.length && this.#mask; at++) {
       const node = body[at];
       const isCostly = (): boolean =>
-        body.slice(at).reduce((sum, each) => sum + (each.body ? WORTH_SKIPPING : weightOf(each)), 0) > WORTH_SKIPPING;
+        body.slice(at).reduce((sum, each) => sum + (each.body ? WORTH_SKIPPING : weightOf(each)), 0) >
+        this.#worthSkipping;
       if (!this.#isOccupied && (this.#needsALane(node) || isCostly())) {
         this.#isOccupied = true;
         this.#skippable++;
@@ -279,4 +288,22 @@ export function writeGroup(
   writer.memory.reset();
   for (const node of body) out.body.push(node);
   writer.memory.commit();
+}
+
+/** The outputs of the four rows from `counter`, of which only the first `left` are real, and so `running`. */
+export function writeOutputs(
+  row: Row,
+  divergence: Divergence,
+  out: Builder,
+  before: Builder,
+  counter: Node,
+  left: Node,
+  giveUp: Node,
+): { vectors: Vectors; running: Node; outputs: Lanes[] } {
+  const writer = new GroupWriter(row, divergence, out, before, [counter, ...row.params.slice(1)], giveUp);
+  const v = writer.vectors;
+  const running = out.op("i32x4.lt_u", v.literal("i32", ...EACH_LANE), v.splat(left));
+  writer.beginWith(running);
+  writer.write(row.body);
+  return { vectors: v, running, outputs: (row.outputs ?? []).map(writer.lanesOf) };
 }

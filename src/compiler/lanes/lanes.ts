@@ -2,19 +2,20 @@
 
 import { countedLoop, type CountedLoop } from "../analyse/counted-loop.ts";
 import { Builder, i32 } from "../ir/builder.ts";
-import { contains, type Func, type Node } from "../ir/node.ts";
-import { givingUp, isLong, MOST_GIVING_UP, visitLikely, weightOf } from "../rows/estimate.ts";
+import { contains, type Node } from "../ir/node.ts";
+import { givingUp, isLong, MOST_GIVING_UP } from "../rows/estimate.ts";
 import { obstacleOf, Ownership } from "../rows/ownership.ts";
 import { RARE, rowOf, type Obstacle, type Row } from "../rows/row.ts";
 import type { Verdicts } from "../rows/verdicts.ts";
-import { tidyControl } from "../transform/tidy-control.ts";
 import { Divergence } from "./divergence.ts";
+import { gainOf } from "./gain.ts";
 import { writeGroup } from "./group.ts";
+import { trySieve } from "./sieve.ts";
+import { trySums } from "./sums.ts";
 import { LANES } from "./vectors.ts";
 
 /** Where groups keep giving up, the loop takes ever longer stretches by itself, up to this many rows. */
 const LONGEST_STRETCH = 2048;
-const MISPREDICTION = 5;
 const LEAST_GAIN = 1.25;
 const NO_GAIN: Obstacle = {
   why: "its rows read scattered places or take different paths, so lanes would be slower",
@@ -43,37 +44,6 @@ function obstaclesIn(loop: Node, counted: CountedLoop): (node: Node) => Obstacle
           : !/Global|memory\.|keepRange|defer|^i64\.(div|rem)|^i32\.div/.test(op);
     return isFree ? undefined : obstacleOf(node);
   };
-}
-
-function scalarCost(row: Row, { masked }: Divergence): number {
-  let cost = 0;
-  visitLikely(
-    row.body,
-    (node, share, turns) =>
-      (cost += (weightOf(node) + (node.op === "if" && masked.has(node) ? MISPREDICTION / 2 : 0)) * share * turns),
-  );
-  return cost + 2;
-}
-
-/** Of the code that was made for one group. Every path is taken to run, and a masked loop to turn for its slowest lane. */
-function groupCost(body: readonly Node[], turns: number, turnsInRow: number): number {
-  return body.reduce((sum, node) => {
-    const isMasked = node.op === "loop" && node.params?.length === 0;
-    const inner = node.body
-      ? groupCost(node.body, node.op === "loop" ? (isMasked ? 12 : turnsInRow) : 1, turnsInRow)
-      : 0;
-    return sum + (weightOf(node) + inner) * turns;
-  }, 0);
-}
-
-function pays(row: Row, divergence: Divergence, group: Node[], givesUp: number): boolean {
-  const sample: Func = { name: "", params: [], results: [], body: group };
-  tidyControl(sample);
-  let turnsInRow = 1;
-  visitLikely(row.body, (_node, _share, turns) => (turnsInRow = Math.max(turnsInRow, turns)));
-  return (
-    groupCost(sample.body as Node[], 1, turnsInRow) * (LEAST_GAIN + givesUp / 2) < scalarCost(row, divergence) * LANES
-  );
 }
 
 function inLanes(loop: Node, counted: CountedLoop, row: Row, divergence: Divergence): Node[] {
@@ -113,19 +83,21 @@ function inLanes(loop: Node, counted: CountedLoop, row: Row, divergence: Diverge
   return [...before.body, ...out.body];
 }
 
-function tryLanes(loop: Node, verdicts: Verdicts, isForced: boolean): Node[] | undefined {
+function tryLanes(loop: Node, verdicts: Verdicts, isForced: boolean, isShort: boolean): Node[] | undefined {
   const counted = countedLoop(loop);
   if (!counted) return undefined;
   const obstacleIn = obstaclesIn(loop, counted);
   const row = rowOf(loop, counted, obstacleIn);
   const { share, worst } = givingUp(row.body, (node) => row.obstacles.has(node));
+  // A short loop has no time to learn that its groups keep giving up.
+  if (isShort && !isForced && share > MOST_GIVING_UP / 4) return undefined;
   const doesWork = contains(row.body, (node) => node.op === "store" || row.obstacles.has(node));
   if (!doesWork || share > (isForced ? 0.99 : MOST_GIVING_UP))
     return verdicts.refuse(loop, worst && row.obstacles.get(worst), worst);
   const divergence = new Divergence(row);
   const trial = new Builder();
   trial.block([], (giveUp) => writeGroup(row, divergence, trial, new Builder(), row.params, giveUp));
-  if (!isForced && !pays(row, divergence, trial.body, share)) return verdicts.refuse(loop, NO_GAIN);
+  if (!isForced && gainOf(row, trial.body) < LEAST_GAIN + share / 2) return verdicts.refuse(loop, NO_GAIN);
   verdicts.grant(loop, "lanes");
   return inLanes(loop, counted, row, divergence);
 }
@@ -135,8 +107,10 @@ export function addLanes(body: readonly Node[], verdicts: Verdicts, isForced: bo
   return body.flatMap((node) => {
     if (node.value === RARE) return [node];
     const isLoop = node.op === "loop";
-    const replaced = isLoop && (isForced || !isNested || isLong(node)) ? tryLanes(node, verdicts, isForced) : undefined;
+    const replaced = isLoop ? tryLanes(node, verdicts, isForced, isNested && !isLong(node)) : undefined;
     if (!replaced && node.body) node.body = addLanes(node.body, verdicts, isForced, isNested || isLoop);
-    return replaced ?? [node];
+    const within = isLoop && !replaced ? (trySums(node, isForced) ?? trySieve(node, isForced)) : undefined;
+    if (within) verdicts.grant(node, "lanes");
+    return replaced ?? within ?? [node];
   });
 }

@@ -79,6 +79,11 @@ export class Vectors {
     return this.shuffle(low, high, words(0, 1, 4, 5));
   }
 
+  sumOf(vector: Node): Node {
+    const pairs = this.out.op("i32x4.add", vector, this.halves(vector)[1]);
+    return this.out.op("i32.add", this.lane("i32", [pairs], 0), this.lane("i32", [pairs], 1));
+  }
+
   halves(vector: Node): Node[] {
     return [vector, this.shuffle(vector, vector, words(2, 3, 2, 3))];
   }

@@ -15,6 +15,8 @@ export interface Row extends Func {
   /** The counter, and then the loop's other phis. */
   readonly params: readonly Node[];
   body: Node[];
+  /** The values that it is run for, if it stores nothing. */
+  readonly outputs?: readonly Node[];
   /** By `retreat` node: why the row gives up there. */
   readonly obstacles: ReadonlyMap<Node, Obstacle>;
 }
