@@ -50,3 +50,11 @@ it("parity names the line of the first store that differs", () => {
   expect(divergence).toMatchObject({ tick: 1, system: "wander" });
   expect(lines).toEqual([expect.stringMatching(new RegExp(`wrong.ts:${lineOf("dice.below")}$`))]);
 });
+
+it("searches and sums get lanes, and keep the source's order", () => {
+  const file = join(ROOT, "tests/compiler/fixtures/searches.ts");
+  const { systems } = retick(["build", "--sim", file, "--strict", "--json"]).json;
+  const inLanes = systems.filter(({ lanes }) => lanes === 4).map(({ name }) => name);
+  expect(inLanes).toEqual(["addFloats", "addWholes", "findPairs", "findFirst"]);
+  expect(retick(["parity", "--sim", file, "--ticks", 12, "--json"]).json).toMatchObject({ status: "ok", ticks: 12 });
+}, 110_000);

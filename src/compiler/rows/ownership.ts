@@ -57,7 +57,7 @@ export class Ownership {
 }
 
 /** Why a node must keep its order, in a user's terms. */
-export function obstacleOf({ op, access, callee }: Node): Obstacle {
+export function obstacleOf({ op, access, callee, args }: Node): Obstacle {
   const name = access?.region.name ?? "";
   if (name.startsWith("rng."))
     return {
@@ -68,6 +68,12 @@ export function obstacleOf({ op, access, callee }: Node): Obstacle {
     return { why: "nearly every turn emits a row", cure: "Emit in a loop of its own." };
   if (/^(kind\.|stamps|visible|dying)/.test(name) || callee?.name === "takeSlot") {
     return { why: "it spawns or despawns", cure: "Mark the entity, and spawn or despawn in a system of its own." };
+  }
+  if (op === "store" && access?.region.role === "state" && args[0].op === "const") {
+    return {
+      why: `many turns write ${name}`,
+      cure: "Store a value for each row, and add them up in a loop of their own.",
+    };
   }
   if (op === "store" && access?.region.role === "state") {
     return {

@@ -3,6 +3,9 @@ import { walk, type Node } from "../ir/node.ts";
 import { costOf } from "./estimate.ts";
 import type { Obstacle } from "./row.ts";
 
+/** A cheaper loop is short, or does next to nothing in a turn, like the engine's own search for a first entity. */
+const WORTH_ADVICE = 1000;
+
 /** What became of one step's loops. */
 export class Verdicts {
   lanes = false;
@@ -14,8 +17,10 @@ export class Verdicts {
   refuse(loop: Node, obstacle: Obstacle | undefined, at = loop): undefined {
     const place = (at.place ?? loop.place)?.();
     if (!obstacle || !place || this.#refused.has(loop)) return;
+    const cost = costOf([loop]);
+    if (cost < WORTH_ADVICE) return;
     const construct = obstacle.why[0].toUpperCase() + obstacle.why.slice(1);
-    this.#refused.set(loop, { cost: costOf([loop]), advice: { ...place, construct, remedy: obstacle.cure } });
+    this.#refused.set(loop, { cost, advice: { ...place, construct, remedy: obstacle.cure } });
   }
 
   grant(loop: Node, what: "lanes" | "threads"): void {

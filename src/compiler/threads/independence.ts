@@ -27,10 +27,9 @@ export function independentRow(
   func: Func,
   loop: Node,
   counted: CountedLoop,
-  isRoot: boolean,
 ): { row: Row; ownership: Ownership; conflict?: Conflict } {
   const ownership = new Ownership(loop, counted);
-  const ownsHeap = isRoot && startsWithEmptyHeap(func, counted);
+  const ownsHeap = startsWithEmptyHeap(func, counted);
   const copiesState = contains(loop.body ?? [], ({ op }) => op === "keepRange");
   const isOwn = (region: Region): boolean => {
     const [only, ...others] = ownership.accesses.get(region) ?? [];

@@ -92,11 +92,10 @@ function tryThreads(
   func: Func,
   loop: Node,
   { shares, firstNumber, verdicts, isForced }: Threading,
-  isRoot: boolean,
 ): Node[] | undefined {
   const counted = countedLoop(loop);
   if (!counted) return undefined;
-  const { row, ownership, conflict } = independentRow(func, loop, counted, isRoot);
+  const { row, ownership, conflict } = independentRow(func, loop, counted);
   const { share: givesUp, worst } = givingUp(row.body, (node) => row.obstacles.has(node));
   if (givesUp > (isForced ? 0.99 : MOST_GIVING_UP))
     return verdicts.refuse(loop, worst && row.obstacles.get(worst), worst);
@@ -162,12 +161,12 @@ function tryThreads(
   return [...out.body, loop];
 }
 
-/** The outermost loop whose rows are independent gets threads. */
-export function addThreads(func: Func, threading: Threading, isRoot: boolean): void {
+/** The outermost loop whose rows are independent gets threads. Not for a called function, which a listed row may call. */
+export function addThreads(func: Func, threading: Threading): void {
   const visit = (body: readonly Node[]): Node[] =>
     body.flatMap((node) => {
       if (node.value === RARE) return [node];
-      const replaced = node.op === "loop" ? tryThreads(func, node, threading, isRoot) : undefined;
+      const replaced = node.op === "loop" ? tryThreads(func, node, threading) : undefined;
       if (!replaced && node.body) node.body = visit(node.body);
       return replaced ?? [node];
     });

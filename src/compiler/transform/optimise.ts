@@ -63,7 +63,7 @@ export function optimise(root: Func, options: OptimiseOptions, shared: ReadonlyS
   const threading: Threading = { shares: [], firstNumber: firstShare, verdicts, isForced: threads === "always" };
   const { shares } = threading;
   if (lanes || threads) func.body = separateFixedReads(func.body ?? []);
-  if (threads) for (const each of own) addThreads(each, threading, each === func);
+  if (threads) addThreads(func, threading);
   const keeping = own.filter((each) => planUndo(each, each === func));
   const ofShares = shares.map((each) => each.func);
   if (lanes)
