@@ -28,7 +28,7 @@ const HORDE = `
     session.reset();
     while (session.ticks < ${TICKS}) session.tick(botInputs(session));
   } while (workers > 0 && sharesOfWorkers === 0);
-  globalThis.report = { crossOriginIsolated, workers, hash: session.stateHash };
+  globalThis.report = { crossOriginIsolated, hasWorkers: workers > 0, hash: session.stateHash };
   globalThis.dispose = () => session.dispose();
 `;
 
@@ -53,12 +53,14 @@ async function runHorde(headers) {
 
 it("a page with no shared memory stays on one thread", async () => {
   const [, report] = await runHorde({});
-  expect(report).toEqual({ crossOriginIsolated: false, workers: 0, hash });
+  expect(report).toEqual({ crossOriginIsolated: false, hasWorkers: false, hash });
 });
 
 it("an isolated page shares a horde with a worker, gets Node's hash, and ends the worker", async () => {
   const [page, report] = await runHorde(ISOLATION);
-  expect(report).toEqual({ crossOriginIsolated: true, workers: 1, hash });
+  expect(report).toEqual({ crossOriginIsolated: true, hasWorkers: true, hash });
+  // The first worker gives way to one that has the compiled systems.
+  await expect.poll(() => page.workers().length, { timeout: 60_000 }).toBe(1);
   await page.evaluate(() => globalThis.dispose());
   await expect.poll(() => page.workers().length, { timeout: 60_000 }).toBe(0);
 });

@@ -51,7 +51,7 @@ beforeAll(async () => {
   const entries = Object.entries(CASES).map(([name, { file, settings, assets = {} }], index) => {
     const out = join(folder, `${name}.wasm`);
     const { status, stdout, stderr } = retick(["build", "--sim", file, "--out", out, "--json"]);
-    expect(status, stderr).toBe(0);
+    expect(status, `${name}: ${stderr}`).toBe(0);
     reported[name] = JSON.parse(stdout).systems;
     const given = JSON.stringify({ name, settings, assets, wasm: [...readFileSync(out)] });
     return [`import game${index} from ${JSON.stringify(file)};`, `{ definition: game${index}, ...${given} },`];
