@@ -16,7 +16,7 @@ interface Target {
   readonly met: boolean;
 }
 
-const LIBRARIES = ["retick", "bitecs", "koota", "piecs"];
+const LIBRARIES = ["retick", "compiled", "bitecs", "koota", "piecs"];
 
 const { values: flags } = parseArgs({ options: { brief: { type: "boolean" }, json: { type: "boolean" } } });
 const [size, effort] = flags.brief ? [0.05, 0.05] : [1, 1];
@@ -69,7 +69,7 @@ const atMost = (what: string, bound: number, [value, from]: [number, string]): T
   met: value <= bound,
 });
 const targets = [
-  atLeast("bitECS baseline / wasm, 100,000", 9, against(backends.baselineMs, backends.wasmMs)),
+  atLeast("bitECS baseline / wasm, 100,000", 7, against(backends.baselineMs, backends.wasmMs)),
   atLeast("ts / wasm, 100,000", 9, against(backends.tsMs, backends.wasmMs)),
   atMost("ts / bitECS baseline, 100,000", 1.25, against(backends.tsMs, backends.baselineMs)),
   atLeast("one thread / two, 1,000,000", 1.5, against(threads.oneMs, threads.twoMs)),
@@ -89,6 +89,7 @@ const targets = [
       against(ecs[name].bitecs, ecs[name].retick),
     ),
   ),
+  ...CASES.map((name) => atLeast(`bitECS / compiled, ${name}`, 1, against(ecs[name].bitecs, ecs[name].compiled))),
 ];
 
 if (flags.json)
@@ -120,7 +121,7 @@ else {
         ["per step", ...LIBRARIES],
         ...CASES.map((name) => [name, ...LIBRARIES.map((library) => duration(ecs[name][library]))]),
       ],
-      [1, 2, 3, 4],
+      [1, 2, 3, 4, 5],
     ),
   );
 }

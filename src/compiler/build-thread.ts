@@ -8,15 +8,18 @@ import { importTracked } from "./load/import-simulation.ts";
 export interface BuildOrder {
   readonly file: string;
   readonly port: MessagePort;
+  /** The key of a caller that could not see all of its modules load. The build then carries a witness. */
+  readonly key?: string;
 }
 
 /** The key says which source it saw, since a file may have been edited after the caller loaded it. */
 export type BuildAnswer = { readonly key: string; readonly sections: Uint8Array } | { readonly error: string };
 
-const { file, port }: BuildOrder = workerData;
+const { file, port, key: given }: BuildOrder = workerData;
 try {
   const imported = await importTracked(file);
-  const [key, { sections }] = [cacheKeyOf(imported), compileSimulation(imported)];
+  const key = given ?? cacheKeyOf(imported);
+  const { sections } = compileSimulation({ ...imported, isFullySeen: imported.isFullySeen && given === undefined });
   writeCached(key, sections);
   port.postMessage({ key, sections } satisfies BuildAnswer);
 } catch (error) {

@@ -16,12 +16,12 @@ export type Compiling = "wait" | "background" | "follow";
 const LASTING_MS = 300;
 const LOOK_EVERY_MS = 50;
 
-export function startBuild(file: string): { worker: Worker; answers: MessagePort } {
+export function startBuild(file: string, key?: string): { worker: Worker; answers: MessagePort } {
   const { port1: answers, port2: port } = new MessageChannel();
   // What the module prints as it loads was printed once already.
   const quiet = { stdout: true, stderr: true, execArgv: [], resourceLimits: { stackSizeMb: 32 } };
   const worker = new Worker(new URL("./build-thread.js", import.meta.url), {
-    workerData: { file, port } satisfies BuildOrder,
+    workerData: { file, port, key } satisfies BuildOrder,
     transferList: [port],
     ...quiet,
   });
@@ -53,6 +53,11 @@ export class FileSupply implements CodeSupply {
     return supply;
   }
 
+  #startBuild(): ReturnType<typeof startBuild> {
+    const { file, isFullySeen } = this.#imported;
+    return startBuild(file, isFullySeen ? undefined : this.#key);
+  }
+
   /** Loads the compiler, which a run with a cached build has no other need of. */
   async tracer(): Promise<Tracer> {
     const { tracedBuild } = await import("./traced-build.ts");
@@ -61,13 +66,13 @@ export class FileSupply implements CodeSupply {
 
   /** For a thread that does not tick, on behalf of those that follow. It keeps no process alive. */
   buildIfItLasts(): void {
-    if (!this.#module) setTimeout(() => startBuild(this.#imported.file), LASTING_MS).unref();
+    if (!this.#module) setTimeout(() => this.#startBuild(), LASTING_MS).unref();
   }
 
   /** Ends when the build has, whether or not it came to anything. */
   async build(): Promise<void> {
     if (this.#module) return;
-    const { worker, answers } = startBuild(this.#imported.file);
+    const { worker, answers } = this.#startBuild();
     worker.ref();
     await new Promise((resolve) => worker.once("exit", resolve));
     this.#answers = answers;
@@ -86,7 +91,7 @@ export class FileSupply implements CodeSupply {
 
   async #look(): Promise<void> {
     if (!this.#builds) return this.#offer(readCached(this.#key));
-    this.#answers ??= startBuild(this.#imported.file).answers;
+    this.#answers ??= this.#startBuild().answers;
     const answer: BuildAnswer | undefined = receiveMessageOnPort(this.#answers)?.message;
     if (answer) this.#nextLook = Infinity;
     if (answer && "key" in answer && answer.key === this.#key) await this.#offer(moduleOf(answer.sections));

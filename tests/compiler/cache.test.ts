@@ -21,6 +21,16 @@ test("a run starts interpreted, and takes up compiled code between two ticks", a
   expect(await project().program("switching")).toEqual(switched);
 });
 
+test("a program that imported some of the simulation's modules first gets compiled code too", async () => {
+  const { write, program } = project();
+  write("inner.mjs", "export const STEP = 3;");
+  write("early.mjs", 'export { STEP } from "./inner.mjs";');
+  write("step.ts", 'export { STEP } from "./early.mjs";');
+  expect(await program("importedFirst")).toEqual({ as: "compiled", total: 30 });
+  write("inner.mjs", "export const STEP = 4;");
+  expect(await program("importedFirst")).toEqual({ as: "compiled", total: 40 });
+});
+
 test("--strict fails if a system is left to TypeScript", () => {
   const { write, command } = project();
   write("simulation.ts", counter("Math.round(Math.cos(Count.total))"));
