@@ -23,6 +23,12 @@ const FAULTS = {
     "facts.lo > INT_MIN - 1 && facts.hi < INT_MAX + 1",
     "true",
   ],
+  "a neighbour's row is taken for the row's own": [
+    "rows/ownership",
+    "keys.size === 1 && !keys.has(undefined)",
+    "!keys.has(undefined)",
+  ],
+  "a row that gave up on a thread keeps its stores": ["threads/share", "isLate ? saved.values() : []", "[]"],
   "a half is rounded down": [
     "transform/lower-numbers",
     'out.op("f64.gt", out.op("f64.sub", up',

@@ -19,6 +19,8 @@ const TICKS = 2;
 export class Tally {
   systems = 0;
   compiled = 0;
+  inLanes = 0;
+  onThreads = 0;
   /** Each is counted by what finished it. Some first retreated, from a form that may have had stores to undo. */
   calls = { quick: 0, exact: 0, interpreted: 0, retreated: 0, undone: 0, threw: 0 };
   /** How many systems were left to TypeScript, by the reason. */
@@ -113,7 +115,7 @@ async function imported(program) {
 /** A module that fails as a whole is halved until the system to blame is alone. */
 async function compareHalves(program, setting, tally, error) {
   const { systems } = program;
-  if (systems.length === 1) return [{ system: systems[0], sort: "crash", detail: String(error) }];
+  if (systems.length === 1) return [{ system: systems[0], sort: "crash", detail: error.stack }];
   const half = (...range) => compare({ ...program, systems: systems.slice(...range) }, setting, tally);
   const findings = [...(await half(0, systems.length >> 1)), ...(await half(systems.length >> 1))];
   if (findings.length === 0) throw error;
@@ -138,13 +140,15 @@ export async function compare(program, setting, tally = new Tally()) {
   const exact = new Runner(simulation, "exact", { ...setting.start, settings: { exact: SMALL_SETTING + 1 } });
   const snapshots = snapshotsOf(reference.session, program);
   const findings = program.systems.flatMap((system, index) => {
-    const { fallback, undoes } = steps[index + FIRST_RANDOM_STEP];
+    const { fallback, undoes, lanes, threads } = steps[index + FIRST_RANDOM_STEP];
     tally.systems++;
     if (fallback?.construct.startsWith("The compiler failed"))
       return { system, sort: "crash", detail: fallback.construct };
     if (fallback) tally.unsupported[fallback.construct] = (tally.unsupported[fallback.construct] ?? 0) + 1;
     if (fallback) return [];
     tally.compiled++;
+    if (lanes > 1) tally.inLanes++;
+    if (threads && quick.session.pipeline.memory.pool) tally.onThreads++;
     const detail = differenceIn(index, reference, undoes.length > 1 ? [quick, exact] : [quick], snapshots, tally.calls);
     return detail ? { system, sort: "difference", detail } : [];
   });

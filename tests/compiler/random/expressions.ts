@@ -97,6 +97,7 @@ function fromWorld(scope) {
       1,
       () => (scope.mix === "whole" ? dice.word("tick players inputs[1].keys") : dice.word("dt dt time inputs[0].move")),
     ],
+    [0.3, () => `rng.keyed.of(${entity(scope)}).${dice.word("float() next() below(6) below(3e9)")}`],
     [!isPlain && 0.4, () => `(${draw(scope)})`],
     [!isPlain && 0.3, () => `kinds.${dice.pick(schema.kinds).name}.${dice.word("begin end count capacity")}`],
     [!isPlain && 0.5, () => `${dice.word("settings.list assets.map stamps")}[${index(scope)}]`],

@@ -86,6 +86,19 @@ export function listLoop(scope) {
   return { adds: [{ name, type: "row", arrays }], wrap: around(`for (${head}) {`) };
 }
 
+/** A list as a table, line by line. Now and then a line is longer than the width, and runs into the next. */
+export function tableLoop(scope) {
+  const { dice } = scope;
+  const [y, x, at] = [scope.fresh("y"), scope.fresh("x"), scope.fresh("at")];
+  const width = dice.pick([2, 4, 5, "settings.sizes.row"]);
+  const head = `for (let ${y} = ${dice.word("0 0 1")}; ${y} < ${dice.pick([3, 7, 16, "settings.sizes.list"])}; ${y}++) {
+for (let ${x} = ${dice.word("0 0 0 1 -1")}; ${x} ${dice.word("< < < <=")} ${width}${dice.pick(["", "", " - 1", " + 1"])}; ${x}++) {
+const ${at} = ${y} * ${width} + ${x};`;
+  const arrays = [...scope.lists(), { path: "Out.values", type: "f64" }].map(({ path, type }) => ({ path, type }));
+  const adds = [...[y, x].map((name) => ({ name, type: "number" })), { name: at, type: "row", arrays }];
+  return { adds, wrap: around(head, "}\n}") };
+}
+
 /** The grid is built before every system. */
 export function neighbourLoop(scope) {
   const { dice, schema } = scope;

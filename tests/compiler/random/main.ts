@@ -9,7 +9,16 @@ import { shrink } from "./shrink.ts";
 import { moduleSource, randomProgram } from "./systems.ts";
 
 /** Seeds take these in turn. */
-const SETTINGS = [{ compile: {}, start: {} }];
+const SETTINGS = [
+  { compile: { lanes: "always", threads: "always" }, start: { threads: 2 } },
+  { compile: { lanes: "always" }, start: { threads: 1 } },
+  { compile: {}, start: {} },
+  { compile: { lanes: false, threads: "always" }, start: { threads: 3 } },
+  { compile: { lanes: "always", threads: "always" }, start: { threads: 1 } },
+  { compile: { lanes: false, threads: false }, start: {} },
+];
+/** Threads take rows 64 at a time, so a shorter loop would all go to one. */
+const SHARED_SIZES = { kind0: 139, list: 203 };
 
 const { values: flags } = parseArgs({
   options: {
@@ -26,15 +35,15 @@ const { values: flags } = parseArgs({
   },
 });
 
-// A fault of the compiler then shows as one system's fallback, and the rest of the module still runs.
-delete process.env.RETICK_COMPILER_FAULTS;
+// A fault of the compiler then shows as one system's fallback, and the rest of the module still runs. Alone, it has its stack.
+process.env.RETICK_COMPILER_FAULTS = flags.only && !flags.shrink ? "throw" : "";
 
 async function reportOf(program, setting, finding) {
   const { system, sort, detail } = flags.shrink ? await shrink(program, setting, finding) : finding;
   const { name } = finding.system;
   if (!flags.shrink) return { name, sort, detail };
   writeFileSync(join(flags.shrink, `seed${program.seed}-${name}.mjs`), moduleSource({ ...program, systems: [system] }));
-  return { name, sort, detail, source: system.source, shrunkFrom: finding.system.source.length };
+  return { name, sort, detail, source: system.source.replace(/\n+/g, "\n"), shrunkFrom: finding.system.source.length };
 }
 
 const tally = new Tally();
@@ -43,6 +52,7 @@ for (let seed = Number(flags.from); seed < Number(flags.to) && !(flags.bail && f
   const program = randomProgram(seed, Number(flags.systems));
   if (flags.only) program.systems = program.systems.filter(({ name }) => name === flags.only);
   const setting = SETTINGS[seed % SETTINGS.length];
+  if (setting.start.threads > 1) Object.assign(program.schema.sizes, SHARED_SIZES);
   const findings = [];
   for (const finding of await compare(program, setting, tally))
     findings.push(await reportOf(program, setting, finding));

@@ -90,7 +90,7 @@ export function schemaSource({ kinds, sizes, settings, components, resources, ev
   components: ${groupsSource(components)},
   resources: ${groupsSource({ ...resources, Chosen: fixed({ system: "i32" }) })},
   kinds: ${braced(kinds, kindSource)},
-  streams: { crt: "crt", xorshift: "xorshift32", pcg: "pcg64" },
+  streams: { crt: "crt", xorshift: "xorshift32", pcg: "pcg64", keyed: "keyed" },
   events: ${tablesSource(events)},
   commands: ${tablesSource(commands)},
   grids: { near: { kind: "kind0", position: "Pos", left: -10, top: -10, width: 40, height: 30, cellSize: ${cellSize} } },

@@ -10,9 +10,11 @@ test("a seed always gives the same program, and another seed gives another", () 
 });
 
 test("random systems do the same compiled and interpreted, in each form and after an undo", async () => {
-  const { findings, systems, compiled, calls } = await runRandomSystems("--to 4 --systems 20");
+  const { findings, systems, compiled, inLanes, onThreads, calls } = await runRandomSystems("--to 4 --systems 20");
   expect(findings).toEqual([]);
   expect(compiled).toBeGreaterThan(systems * 0.9);
+  expect(inLanes).toBeGreaterThan(0);
+  expect(onThreads).toBeGreaterThan(0);
   expect(calls.quick).toBeGreaterThan(calls.interpreted);
   expect(calls.exact).toBeGreaterThan(calls.interpreted);
   expect(calls.undone).toBeGreaterThan(0);

@@ -4,7 +4,7 @@ import { parse } from "acorn";
 import { ancestor } from "acorn-walk";
 import { compare } from "./compare.ts";
 
-const AT_ONCE = 24;
+const AT_ONCE = 12;
 const syntaxOf = (source) => parse(source, { ecmaVersion: "latest", allowReturnOutsideFunction: true });
 
 function isValid(source) {
@@ -39,7 +39,11 @@ function editsOf(source) {
   ancestor(syntaxOf(source), {
     Statement(node, _, path) {
       const inner = [node.consequent, node.alternate, node.body].filter((part) => part?.type && !node.id);
-      if (node.type !== "BlockStatement") offer(node, path, [";", ...inner.map(textOf)]);
+      if (node.type !== "BlockStatement")
+        offer(node, path, [
+          /Block|Program/.test(path.findLast((each) => each !== node).type) ? "" : ";",
+          ...inner.map(textOf),
+        ]);
     },
     Expression(node, _, path) {
       const operands = operandsOf(node).map((each) =>
@@ -53,8 +57,18 @@ function editsOf(source) {
   return edits.filter((edit) => saving(edit) > 0).sort((a, b) => saving(b) - saving(a));
 }
 
-const applied = (source, { start, end, text }) =>
-  (source.slice(0, start) + text + source.slice(end)).replace(/^;\n/gm, "");
+const applied = (source, { start, end, text }) => source.slice(0, start) + text + source.slice(end);
+
+/** Edits that each keep the failure, and do not overlap, often keep it together. That saves a module for each. */
+async function together(program, setting, source, failing) {
+  const apart = [];
+  for (const { edit } of failing.map(({ system }) => system))
+    if (apart.every(({ start, end }) => edit.end <= start || edit.start >= end)) apart.push(edit);
+  const smaller = apart.sort((a, b) => b.start - a.start).reduce(applied, source);
+  if (apart.length < 2 || !isValid(smaller)) return undefined;
+  const [finding] = await compare({ ...program, systems: [{ ...failing[0].system, source: smaller }] }, setting);
+  return finding?.sort === failing[0].sort ? finding : undefined;
+}
 
 export async function shrink(program, setting, finding) {
   const tried = new Set();
@@ -73,6 +87,6 @@ export async function shrink(program, setting, finding) {
     }));
     const failing = (await compare({ ...program, systems }, setting)).filter(({ sort }) => sort === finding.sort);
     for (const edit of batch) if (!failing.some(({ system }) => system.edit === edit)) tried.add(keyOf(edit));
-    best = failing[0] ?? best;
+    best = (await together(program, setting, source, failing)) ?? failing[0] ?? best;
   }
 }

@@ -3,7 +3,7 @@
 import { Dice } from "./dice.ts";
 import { condition, number } from "./expressions.ts";
 import { plainSystem } from "./independent.ts";
-import { entityLoop, listLoop, rangeLoop } from "./loops.ts";
+import { entityLoop, listLoop, rangeLoop, tableLoop } from "./loops.ts";
 import { randomSchema, schemaSource } from "./schema.ts";
 import { Scope } from "./scope.ts";
 import { block, declaration, loopAround, narrowing, output, outputs, variable } from "./statements.ts";
@@ -14,6 +14,8 @@ const MEMBERS = [
   "assets", "inputs", "rng", "events", "commands", "grids", "scratch", "kinds", "stamps", "query", "spawn", "trySpawn",
   "despawn", "isAlive", "hasComponent", "addComponent", "removeComponent", "presence", "first",
 ];
+
+const PLAIN_LOOPS = [entityLoop, entityLoop, entityLoop, entityLoop, listLoop, listLoop, tableLoop];
 
 /** The system that builds the grid and emits events, before the chosen one. */
 export const FIRST_RANDOM_STEP = 1;
@@ -61,7 +63,7 @@ function randomSystem(dice, schema, name) {
   );
   scope.isPlain = shape.endsWith("dependent");
   const over = scope.isPlain && dice.chance(0.25) ? dice.pick([...schema.kinds, { name: "near" }]).name : undefined;
-  const head = () => (over ? rangeLoop(scope, over) : dice.pick([entityLoop, entityLoop, listLoop])(scope));
+  const head = () => (over ? rangeLoop(scope, over) : dice.pick(PLAIN_LOOPS)(scope));
   const body = scope.isPlain
     ? plainSystem(scope, head(), shape === "dependent")
     : (shape === "varied" ? variedSystem : arithmeticSystem)(scope);
