@@ -8,9 +8,10 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { ROOT, runRandomSystems } from "../compiler/random/run.ts";
 
 const SEARCH = "--to 40 --systems 25";
+const AMONG_LOOPS = "--to 12 --systems 125 --shape dependent --forced";
 const MINUTES = 60_000;
 
-/** By name: a file of the compiler, a piece of its source, and what takes its place. */
+/** By name: a file of the compiler, a piece of its source, what takes its place, and where to look if not everywhere. */
 const FAULTS = {
   "negative zero is dropped": ["analyse/representation", "exact.negZero && this.#needs(node, SIGN)", "false"],
   "a bounds check is dropped": ["analyse/conditions", "a.lo >= 0 && isBelow(a, b, args[1])", "a.lo >= 0"],
@@ -27,8 +28,14 @@ const FAULTS = {
     "rows/ownership",
     "keys.size === 1 && !keys.has(undefined)",
     "!keys.has(undefined)",
+    AMONG_LOOPS,
   ],
-  "a row that gave up on a thread keeps its stores": ["threads/share", "isLate ? saved.values() : []", "[]"],
+  "a row that gave up on a thread keeps its stores": [
+    "threads/share",
+    "isLate ? saved.values() : []",
+    "[]",
+    AMONG_LOOPS,
+  ],
   "a half is rounded down": [
     "transform/lower-numbers",
     'out.op("f64.gt", out.op("f64.sub", up',
@@ -56,15 +63,15 @@ function plant([file, sound, faulty]) {
   onTestFinished(() => cpSync(join(ROOT, built), join(copy, built)));
 }
 
-test("the systems that find the planted faults find none in the real compiler", { timeout: 10 * MINUTES }, async () => {
-  const { findings, systems, compiled } = await runRandomSystems(SEARCH, copy);
+test.for([SEARCH, AMONG_LOOPS])("the real compiler passes %s", { timeout: 10 * MINUTES }, async (search) => {
+  const { findings, systems, compiled } = await runRandomSystems(search, copy);
   expect(findings).toEqual([]);
   expect(compiled).toBeGreaterThan(systems * 0.95);
 });
 
-test.for(Object.keys(FAULTS))("they find that %s", { timeout: 10 * MINUTES }, async (name) => {
+test.for(Object.keys(FAULTS))("random systems find that %s", { timeout: 10 * MINUTES }, async (name) => {
   plant(FAULTS[name]);
-  const { findings, systems } = await runRandomSystems(`${SEARCH} --bail`, copy);
+  const { findings, systems } = await runRandomSystems(`${FAULTS[name][3] ?? SEARCH} --bail`, copy);
   console.log(`${name}: ${findings.length} of the first ${systems} systems`);
   expect(findings.map(({ sort }) => sort)).toContain("difference");
 });

@@ -28,6 +28,10 @@ const { values: flags } = parseArgs({
     systems: { type: "string", default: "200" },
     /** The name of the one system to run. */
     only: { type: "string" },
+    /** Runs only the systems of one shape: varied, arithmetic, independent or dependent. */
+    shape: { type: "string" },
+    /** Gives every seed the first setting, which forces lanes and threads. */
+    forced: { type: "boolean", default: false },
     /** A folder for the module of each finding, which is shrunk first. */
     shrink: { type: "string" },
     /** Stops after the first seed with a finding. */
@@ -51,7 +55,8 @@ let found = 0;
 for (let seed = Number(flags.from); seed < Number(flags.to) && !(flags.bail && found > 0); seed++) {
   const program = randomProgram(seed, Number(flags.systems));
   if (flags.only) program.systems = program.systems.filter(({ name }) => name === flags.only);
-  const setting = SETTINGS[seed % SETTINGS.length];
+  if (flags.shape) program.systems = program.systems.filter(({ shape }) => shape === flags.shape);
+  const setting = SETTINGS[flags.forced ? 0 : seed % SETTINGS.length];
   if (setting.start.threads > 1) Object.assign(program.schema.sizes, SHARED_SIZES);
   const findings = [];
   for (const finding of await compare(program, setting, tally))

@@ -69,7 +69,7 @@ function randomSystem(dice, schema, name) {
     : (shape === "varied" ? variedSystem : arithmeticSystem)(scope);
   const members = MEMBERS.filter((member) => new RegExp(`\\b${member}\\b`).test(body));
   const run = `return ({ ${members.join(", ")} }${over ? ", begin, end" : ""}) => {\n${body}\n};`;
-  return { name, over, source: [...scope.shared.outside, run].join("\n").replace(/\n+/g, "\n") };
+  return { name, shape, over, source: [...scope.shared.outside, run].join("\n").replace(/\n+/g, "\n") };
 }
 
 /** A system depends on the seed and its own number, and not on how many there are. */
