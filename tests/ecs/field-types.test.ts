@@ -196,7 +196,9 @@ test("no file tests the name of a scalar type, unless it needs that very type", 
     readdirSync(join(ROOT, top), { recursive: true })
       .map((file) => `${top}/${file.replaceAll("\\", "/")}`)
       // The compiler's stages name WebAssembly's types, which are spelt alike.
-      .filter((file) => !/^src\/compiler\/(ir|specialise|library|analyse|transform|emit)\//.test(file))
+      .filter(
+        (file) => !/^src\/compiler\/(ir|specialise|library|analyse|transform|rows|lanes|threads|emit)\//.test(file),
+      )
       .filter((file) => file.endsWith(".ts") && comparison.test(readFileSync(join(ROOT, file), "utf8"))),
   );
   expect(naming.sort()).toEqual([

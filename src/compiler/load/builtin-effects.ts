@@ -147,13 +147,7 @@ function reflective(analysis: PointsTo, func: unknown, { self, args, anyArg = []
   return first;
 }
 
-export function callBuiltin(
-  analysis: PointsTo,
-  func: Thing,
-  name: string,
-  call: Call,
-  site: object | undefined,
-): Things {
+function effectOf(analysis: PointsTo, func: Thing, name: string, call: Call, site: object | undefined): Things {
   const { heap } = analysis;
   const { self, args, anyArg = [] } = call;
   const given = [...args.flat(), ...anyArg];
@@ -162,7 +156,6 @@ export function callBuiltin(
     const asList = collectionMethod(analysis, name, { ...call, self: [WORLD] }, place);
     return asList ?? [WORLD, ...analysis.call(given.filter(isCallable), { self: [], args: [], anyArg: [WORLD] })];
   }
-  if (HARMLESS.has(func)) return [];
   if (COLLECTING.has(func) || Object.getPrototypeOf(func) === Object.getPrototypeOf(Int8Array)) {
     heap.escape(given.filter((thing) => thing instanceof ArrayBuffer));
     return collect(analysis, func, call, place);
@@ -171,4 +164,25 @@ export function callBuiltin(
   if (result) return result;
   heap.escape([...self, ...given]);
   return [FOREIGN];
+}
+
+/** Built-ins that may be given each other would call each other without end, so deeper ones are taken to do anything. */
+const MOST_NESTED = 2;
+
+export function callBuiltin(
+  analysis: PointsTo,
+  func: Thing,
+  name: string,
+  call: Call,
+  site: object | undefined,
+): Things {
+  if (HARMLESS.has(func)) return [];
+  if (analysis.builtinDepth === MOST_NESTED) {
+    analysis.heap.escape([...call.self, ...call.args.flat(), ...(call.anyArg ?? [])]);
+    return [FOREIGN];
+  }
+  analysis.builtinDepth++;
+  const results = effectOf(analysis, func, name, call, site);
+  analysis.builtinDepth--;
+  return [...new Set(results)];
 }

@@ -34,6 +34,11 @@ export interface Change {
   place: () => Place;
 }
 
+/** Like `flatMap`, without the repeats that would multiply from one step to the next. */
+export const gather = (things: Things, from: (thing: Thing) => Things): Things => [
+  ...new Set([...new Set(things)].flatMap(from)),
+];
+
 export const isThing = (value: unknown): value is Thing => Object(value) === value;
 export const isBuiltin = (func: unknown): boolean =>
   typeof func === "function" && Function.prototype.toString.call(func).endsWith("[native code] }");
@@ -153,7 +158,7 @@ export class Heap {
   }
 
   read(objects: Things, key: string, callGetter: (getter: Thing, self: Thing) => Things): Things {
-    return objects.flatMap((thing): Things => {
+    return gather(objects, (thing): Things => {
       if (thing === WORLD) return key === "state" || key === "ecs" ? [FOREIGN] : [WORLD];
       if (thing === FOREIGN || types.isProxy(thing)) return [FOREIGN];
       if (key === "buffer" && ArrayBuffer.isView(thing)) this.escape([thing]);
@@ -192,7 +197,7 @@ export class Heap {
   }
 
   elements(objects: Things): Things {
-    return objects.flatMap((thing): Things => {
+    return gather(objects, (thing): Things => {
       if (thing === WORLD || thing === FOREIGN) return [thing];
       const iterator = this.#descriptors(thing, Symbol.iterator as never)[0]?.value;
       if (iterator && !isBuiltin(iterator)) this.escape([thing]);

@@ -5,7 +5,7 @@ import type * as Syntax from "acorn";
 import type { AnyNode } from "acorn";
 import { callBuiltin } from "./builtin-effects.ts";
 import { CodeWalk } from "./code-walk.ts";
-import { ANY_KEY, FOREIGN, Heap, isThing, Made, WORLD, type Thing, type Things } from "./heap-graph.ts";
+import { ANY_KEY, FOREIGN, gather, Heap, isThing, Made, WORLD, type Thing, type Things } from "./heap-graph.ts";
 import type { LiveFunction, Reflection } from "./reflection.ts";
 import { isClassNode, type ClassNode, type FunctionNode, type Script, type Variable } from "./script.ts";
 import { callsAround, type Handover } from "./timing.ts";
@@ -53,6 +53,8 @@ export class PointsTo {
   #current: Code | undefined;
   /** The variable that names the function which is being called, if one does. */
   calledThrough: Variable | undefined;
+  /** How many built-ins are being called, one by another. */
+  builtinDepth = 0;
 
   constructor(reflection: Reflection) {
     this.#reflection = reflection;
@@ -160,11 +162,23 @@ export class PointsTo {
     return [...code.results];
   }
 
+  #isHostApi(func: object): boolean {
+    const live = this.#reflection.functionOf(func);
+    return live !== undefined && "script" in live && live.script.isHostApi;
+  }
+
+  /** Following it would walk the whole engine. Declaring and loading change nothing that they are given. */
+  #callHostApi({ name }: { name: string }, { self, args, anyArg = NOTHING }: Call): Things {
+    if (!/^(load|defineSchema|defineSimulation)$/.test(name)) this.heap.escape([...self, ...args.flat(), ...anyArg]);
+    return [FOREIGN];
+  }
+
   call(callees: Things, call: Call, site: AnyNode | undefined = this.#current?.node, name = ""): Things {
-    return callees.flatMap((callee): Things => {
+    return gather(callees, (callee): Things => {
       if (callee instanceof Made && callee.code) return this.enter(callee.code as Code, call);
       if (typeof callee !== "function")
         return callee === WORLD || callee === FOREIGN ? callBuiltin(this, callee, name, call, site) : NOTHING;
+      if (this.#isHostApi(callee)) return this.#callHostApi(callee, call);
       const code = this.codeOf(callee);
       const parent =
         code && isClassNode(code.node) && code.node.superClass

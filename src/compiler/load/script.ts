@@ -13,6 +13,7 @@ export type { Variable };
 const INLINE_MAP = /\/\/# sourceMappingURL=data:application\/json;(?:charset=utf-8;)?base64,(\S+)\s*$/;
 
 const ENGINE = new URL("../..", import.meta.url).href;
+const HOST_API = /^(replay|saves|inspect|net|diagnose|node|sim\/(load|define|world-set|simulation|session|bot))\b/;
 const ARENA = new URL("../../systems/", import.meta.url).href;
 
 export const isFunctionNode = (node: AnyNode): node is FunctionNode => node.type.includes("Function");
@@ -33,6 +34,8 @@ export class Script {
   readonly text: string;
   /** The engine's code is not the user's: no report points into it. */
   readonly isEngine: boolean;
+  /** The part of the engine that programs call, and systems never do. */
+  readonly isHostApi: boolean;
   readonly program: Program;
   /** The names that it uses and does not declare. */
   readonly globals: readonly Identifier[];
@@ -47,6 +50,7 @@ export class Script {
     this.url = url;
     this.text = text;
     this.isEngine = url.startsWith(ENGINE) && !url.startsWith(ARENA);
+    this.isHostApi = this.isEngine && HOST_API.test(url.slice(ENGINE.length));
     this.program = parseEither(text);
     // As a module, so that a CommonJS file's top-level names are resolved too.
     const { scopes, globalScope } = analyze(this.program as never, { ecmaVersion: 2022, sourceType: "module" });
