@@ -103,12 +103,10 @@ function undeclaredStreams(schema: Schema): object {
   return prototype;
 }
 
-function bindStreams({ schema, memory, queries }: WorldParts): object {
-  // Setup must not draw what the first tick will.
-  const keyedTick = (): number => (queries.settlesFirst ? ~memory.tick : memory.tick);
+function bindStreams({ schema, memory }: WorldParts): object {
   const streams = mapValues(schema.streams, (algorithm, name) => {
     const words = new Uint32Array(memory.buffer, memory.layout.streams[name], STREAM_WORDS);
-    return algorithm === "keyed" ? attachKeyed(words, keyedTick) : attachStream(words, algorithm, memory.gate);
+    return algorithm === "keyed" ? attachKeyed(words, () => memory.tick) : attachStream(words, algorithm, memory.gate);
   });
   return group(streams, undeclaredStreams(schema));
 }

@@ -17,6 +17,8 @@ import { argument, FIRST_CAPTURED, listBound, LISTED_ROW, shareOf, THREADS, type
 /** Less work than this, in the units of the estimates, is done sooner than it is handed out. */
 const LEAST_WORK = 2_000_000;
 const FEWEST_ROWS = 128;
+/** A cheaper row that stores nothing would only find out that it must be run again. */
+const LEAST_SEARCH = 40;
 /** A loop in which most rows gave up stays on one thread for this many calls. */
 const RESTING_CALLS = 30;
 
@@ -97,7 +99,8 @@ function tryThreads(
   if (!counted) return undefined;
   const { row, ownership, conflict } = independentRow(func, loop, counted);
   const { share: givesUp, worst } = givingUp(row.body, (node) => row.obstacles.has(node));
-  if (givesUp > (isForced ? 0.99 : MOST_GIVING_UP))
+  const onlyLooks = !contains(row.body, ({ op }) => op === "store") && costOf(row.body) < LEAST_SEARCH;
+  if (givesUp > (isForced ? 0.99 : onlyLooks ? 0 : MOST_GIVING_UP))
     return verdicts.refuse(loop, worst && row.obstacles.get(worst), worst);
   if (conflict) return verdicts.refuse(loop, conflict.obstacle, conflict.at);
   const number = firstNumber + shares.length;
