@@ -27,15 +27,6 @@ export interface KeyedRng {
   /**
    * The draws of an entity, or of any other whole number below 2^32, in this tick. Asking again gives the same draws:
    * give each use its own stream, or start at another draw number.
-   *
-   * @example
-   * ```ts
-   * for (const id of query([Position])) {
-   *   const dice = rng.jitter.of(id);
-   *   Position.x[id] += dice.float() - 0.5;
-   *   Position.y[id] += dice.float() - 0.5;
-   * }
-   * ```
    */
   of(entity: number, firstDraw?: number): KeyedDraws;
 }
