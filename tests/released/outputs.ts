@@ -1,7 +1,7 @@
 // Runs a built copy of the engine, and gathers a sample of each document and table that a script might read.
 
 import { spawn, spawnSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -55,7 +55,7 @@ const CALLS = [
   ["demo", 0, "demo --ticks 10 --backend wasm"],
   ["view --out", 0, "view --sim sound.js a.rtk -o site"],
   ["init", 0, "init project --engine 0.1.0"],
-  ["build", 0, "build --sim project/simulation.ts"],
+  ["build", 0, "build --sim boids/simulation.ts"],
 ];
 
 const FILES = [
@@ -112,6 +112,7 @@ export async function sampleOutputs(root) {
     write("junk.rtk", "junk");
     write("capture.jsonl", '{ "tick": 3, "fields": { "Dock.tide": 0.5 } }\n');
     copyFileSync(new URL("../fixtures/ferry.js", import.meta.url), join(cwd, "ferry.js"));
+    cpSync(join(root, "examples/boids"), join(cwd, "boids"), { recursive: true });
     const head = 'import { defineSimulation, t } from "retick";\nimport { ferry } from "./ferry.js";\nlet calls = 0;\n';
     for (const [name, meddle] of Object.entries(VARIANTS))
       write(name, `${head}export default ferry({ defineSimulation, t }, ${meddle});\n`);

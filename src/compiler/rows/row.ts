@@ -25,7 +25,7 @@ const CARRIED: Obstacle = {
   why: "each turn changes a variable that the next one needs",
   cure: "Store a value for each row, and add them up in a loop of their own.",
 };
-const LEAVES: Obstacle = { why: "the loop is left early", cure: "Let it run to its end, and use `continue`." };
+export const LEAVES: Obstacle = { why: "the loop is left early", cure: "Let it run to its end, and use `continue`." };
 
 /** The value of a label or a cut that is seldom reached. */
 export const RARE = "rare";

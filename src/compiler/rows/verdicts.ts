@@ -1,9 +1,9 @@
 import type { Fallback } from "../../wasm/compiled-format.ts";
-import { walk, type Node } from "../ir/node.ts";
+import { contains, walk, type Node } from "../ir/node.ts";
 import { costOf } from "./estimate.ts";
-import type { Obstacle } from "./row.ts";
+import { LEAVES, type Obstacle } from "./row.ts";
 
-/** A cheaper loop is short, or does next to nothing in a turn, like the engine's own search for a first entity. */
+/** A cheaper loop is short, or does next to nothing in a turn. */
 const WORTH_ADVICE = 1000;
 
 /** What became of one step's loops. */
@@ -18,7 +18,8 @@ export class Verdicts {
     const place = (at.place ?? loop.place)?.();
     if (!obstacle || !place || this.#refused.has(loop)) return;
     const cost = costOf([loop]);
-    if (cost < WORTH_ADVICE) return;
+    const findsFirst = obstacle === LEAVES && !contains([loop], ({ op }) => op === "store");
+    if (cost < WORTH_ADVICE || findsFirst) return;
     const construct = obstacle.why[0].toUpperCase() + obstacle.why.slice(1);
     this.#refused.set(loop, { cost, advice: { ...place, construct, remedy: obstacle.cure } });
   }
