@@ -13,6 +13,7 @@ export {
   toggleComponent,
   trySpawn,
 } from "./ecs/lifecycle";
+export { shelveWorld, takeTurn, unshelveWorld } from "./ecs/shelf";
 export { hashState } from "./hash/world-hash";
 export { xxh3, xxh3Begin, xxh3Blocks, xxh3End } from "./hash/xxh3";
 export { countBands, fillBands, sortBands, sortGrid } from "./spatial/build-grid";

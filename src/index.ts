@@ -63,4 +63,4 @@ export type { Session, SessionOf, Snapshot, TickOptions } from "./sim/session.ts
 export type { Simulation } from "./sim/simulation.ts";
 export type { Seed, StartOptions } from "./sim/start-options.ts";
 export type { TickResult } from "./sim/tick-result.ts";
-export { startWorlds, type WorldSet, type WorldSetOptions } from "./sim/world-set.ts";
+export { startWorlds, type WorldSet, type WorldSetOptions } from "./sim/worlds/world-set.ts";

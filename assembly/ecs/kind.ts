@@ -16,7 +16,7 @@ export class Kind {
   readonly capacity: i32;
   count: i32;
   /** The last stamp given out. */
-  private spawned: u32;
+  $spawned: u32;
   /** Grows whenever what a query sees changes. */
   private changes: u32;
   readonly $index: i32;
@@ -34,8 +34,8 @@ export class Kind {
   private bornTo: i32;
   private readonly dying!: Column<i32>;
   private dyingCount: i32;
-  private readonly extents: usize;
-  private readonly extentCount: i32;
+  readonly $extents: usize;
+  readonly $extentCount: i32;
 
   /** Whether `id` is a live entity of this kind. */
   @inline has(id: i32): bool {
@@ -67,9 +67,9 @@ export class Kind {
     const id = (word << 5) + <i32>bit;
 
     // The counter skips zero when it wraps, since zero marks a dead slot.
-    this.spawned = max<u32>(this.spawned + 1, 1);
-    this.stamps[id] = this.spawned;
-    resetRow(this.extents, this.extentCount, id);
+    this.$spawned = max<u32>(this.$spawned + 1, 1);
+    this.stamps[id] = this.$spawned;
+    resetRow(this.$extents, this.$extentCount, id);
     // Nothing is freed within a system, so its spawns come in ascending order.
     if (this.bornTo == 0) this.bornFrom = id;
     this.bornTo = id + 1;
@@ -94,7 +94,7 @@ export class Kind {
   $settle(): void {
     const occupied = this.occupied;
     if (this.dyingCount != 0) {
-      clearRows(this.extents, this.extentCount, this.dying, this.dyingCount);
+      clearRows(this.$extents, this.$extentCount, this.dying, this.dyingCount);
       let freeWord = this.freeWord;
       for (let index = 0; index < this.dyingCount; index++) {
         const id = this.dying[index];

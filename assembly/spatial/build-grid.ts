@@ -60,17 +60,45 @@ function gather(byRank: Column<f32>, byId: Column<f32>, ids: Column<i32>, count:
   for (let rank = 0; rank < count; rank++) byRank[rank] = byId[ids[rank]];
 }
 
-/** Builds a grid of one band. */
-export function sortGrid(grid: Grid): void {
-  const begin = grid.$kind.begin;
-  const slots = grid.$kind.end - begin;
-  const cells = grid.columns * grid.rows;
+/** For a few entities among many cells: sorts them by insertion, and then writes `starts` once, run by run. */
+function sortFew(grid: Grid, begin: i32, slots: i32, cells: i32): void {
+  const keys = grid.$keys;
+  const ids = grid.ids;
+  let count = 0;
+  // The sorted keys take the places of those already read.
+  for (let slot = 0; slot < slots; slot++) {
+    const cell = keys[slot];
+    if (cell < 0) continue;
+    let rank = count++;
+    for (; rank > 0 && keys[rank - 1] > cell; rank--) {
+      keys[rank] = keys[rank - 1];
+      ids[rank] = ids[rank - 1];
+    }
+    keys[rank] = cell;
+    ids[rank] = begin + slot;
+  }
+  // A run may spill over: the next one mends that, and the last spills into the padding.
+  for (let rank = 0, cell = 0; rank <= count; rank++) {
+    const last = rank < count ? keys[rank] : cells;
+    const ranks = i32x4.splat(rank);
+    for (let at = cell; at <= last; at += 16) {
+      const address = grid.starts.address(at);
+      v128.store(address, ranks);
+      v128.store(address, ranks, 16);
+      v128.store(address, ranks, 32);
+      v128.store(address, ranks, 48);
+    }
+    cell = last + 1;
+  }
+  grid.count = count;
+}
+
+function sortMany(grid: Grid, begin: i32, slots: i32, cells: i32): void {
   const starts = grid.starts;
   const counts = starts.from(1);
   const keys = grid.$keys;
   // Until it is filled, `x` holds each slot's place within its cell.
   const places = changetype<Column<i32>>(grid.x);
-  findCells(grid, begin, begin + slots);
   memory.fill(starts.address(0), 0, (<usize>(cells + 1)) << 2);
   for (let slot = 0; slot < slots; slot++) {
     const cell = keys[slot];
@@ -89,9 +117,20 @@ export function sortGrid(grid: Grid): void {
     const rank = keys[slot];
     if (rank >= 0) ids[rank] = begin + slot;
   }
+}
+
+/** Builds a grid of one band. */
+export function sortGrid(grid: Grid): void {
+  const begin = grid.$kind.begin;
+  const slots = grid.$kind.end - begin;
+  const cells = grid.columns * grid.rows;
+  findCells(grid, begin, begin + slots);
+  // Insertion moves about slots² / 4 keys, and counting passes twice over the cells.
+  if (slots <= 1024 && slots * slots <= cells) sortFew(grid, begin, slots, cells);
+  else sortMany(grid, begin, slots, cells);
   // Scattered loads are far cheaper than scattered stores, and one column at a time stays in cache.
-  gather(grid.x, grid.$sourceX, ids, grid.count);
-  gather(grid.y, grid.$sourceY, ids, grid.count);
+  gather(grid.x, grid.$sourceX, grid.ids, grid.count);
+  gather(grid.y, grid.$sourceY, grid.ids, grid.count);
 }
 
 /** Where a thread's share of the ids starts: on a multiple of 16, so that no two threads write one vector. */

@@ -11,11 +11,12 @@ import { timeTogether } from "../../dist/bench/timing.js";
 import { moduleOf } from "../../dist/compiler/cache.js";
 import { compileSimulation } from "../../dist/compiler/compile-simulation.js";
 import { importTracked } from "../../dist/compiler/load/import-simulation.js";
+import { OBSERVATION_SIZE } from "../../dist/systems/bot/observe.js";
 import { inCheckout, ROOT, workloadFile, type Conditions } from "./checkout.ts";
 import { hasCCompiler, PORTS, stateOf, timePort } from "./native.ts";
 import { WORKLOAD_HASHES } from "./workloads.ts";
 
-export type Times = Partial<Record<"ts" | "compiled" | "twoThreads" | "release" | "native", number>>;
+export type Times = Partial<Record<"ts" | "compiled" | "twoThreads" | "given" | "release" | "native", number>>;
 
 const [kind, name, given] = process.argv.slice(2);
 const { brief, release, folder }: Conditions = JSON.parse(given);
@@ -110,36 +111,23 @@ async function withoutKernels(): Promise<Times> {
   return tickInTurns({ ts, compiled }, TIMED_TICKS);
 }
 
-/** The way to the nearest creature, as in examples/many-worlds. */
-function observe({ Position, query }: current.WorldOf<typeof arena>, observation: Float32Array): void {
-  const creatures = query(["creature"]);
-  let nearest = Infinity;
-  observation.fill(0);
-  for (let index = 0; index < creatures.length; index++) {
-    const dx = Position.x[creatures[index]] - Position.x[0];
-    const dy = Position.y[creatures[index]] - Position.y[0];
-    if (dx * dx + dy * dy >= nearest) continue;
-    nearest = dx * dx + dy * dy;
-    observation[0] = dx;
-    observation[1] = dy;
-  }
-}
+type Arena = Simulation<current.ShapeOf<typeof arena>>;
 
-async function startSet(root: string, count: number): Promise<{ run(): void; hashes(): string }> {
+/** `isGiven` passes the arena's `observe` as an option, which is the release's only way, and is not compiled. */
+async function startSet(root: string, count: number, isGiven: boolean): Promise<{ run(): void; hashes(): string }> {
   const { startWorlds }: typeof current = await import(entryOf(root, "retick"));
   const simulation: unknown = await loadIn(root, join(root, "dist", ENTRIES["retick/arena"]));
-  const worlds = startWorlds(simulation as Simulation<current.ShapeOf<typeof arena>>, {
-    count,
-    seed: 1,
-    observationSize: 2,
-    observe,
-  });
+  const { observe } = await import(`${pathToFileURL(inCheckout("dist/systems/bot/observe.js"))}?${root}`);
+  const afresh = (world: unknown, observation: Float32Array): void => observe(world, observation.fill(0));
+  const options = isGiven ? { observationSize: OBSERVATION_SIZE, observe: afresh } : {};
+  const worlds = startWorlds(simulation as Arena, { count, seed: 1, ...options });
   const inputs = new Float32Array(count * worlds.inputSize);
   const [aim, fire] = ["aim", "fire"].map((field) => worlds.inputFields.indexOf(field));
+  const { observations } = worlds;
   return {
     run(): void {
-      for (let world = 0, row = 0; world < count; world++, row += worlds.inputSize) {
-        inputs[row + aim] = Math.atan2(worlds.observations[2 * world + 1], worlds.observations[2 * world]);
+      for (let at = 0, row = 0; row < inputs.length; at += OBSERVATION_SIZE, row += worlds.inputSize) {
+        inputs[row + aim] = Math.atan2(observations[at + 1], observations[at]);
         inputs[row + fire] = 1;
       }
       worlds.step(inputs);
@@ -150,11 +138,15 @@ async function startSet(root: string, count: number): Promise<{ run(): void; has
 
 async function worlds(): Promise<Times> {
   const [count, steps] = brief ? [20, 20] : [1000, 200];
-  const sets = [await startSet(ROOT, count), await startSet(release as string, count)];
+  const sets = [
+    await startSet(ROOT, count, false),
+    await startSet(ROOT, count, true),
+    await startSet(release as string, count, true),
+  ];
   timeTogether(sets, steps / 2);
-  const [compiled, released] = timeTogether(sets, steps);
-  if (sets[0].hashes() !== sets[1].hashes()) throw new Error("The small worlds ended apart from the release's.");
-  return { compiled: compiled.medianMs, release: released.medianMs };
+  const [compiled, given, released] = timeTogether(sets, steps).map(({ medianMs }) => medianMs);
+  if (new Set(sets.map((set) => set.hashes())).size > 1) throw new Error("The small worlds ended apart.");
+  return { compiled, given, release: released };
 }
 
 export interface Census {

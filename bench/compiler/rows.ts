@@ -131,8 +131,11 @@ export const GROUPS: Readonly<Record<string, (conditions: Conditions) => Row[]>>
     return [atLeast("release / now, verifying Survival on one thread", 3, ratio(before, now))];
   }),
   worlds: needingRelease("1,000 small worlds", (conditions) => {
-    const { release, compiled } = inProcess("worlds", "arena", conditions);
-    return [atLeast("release / now, a step of 1,000 small worlds", 5, ratio(release, compiled))];
+    const { release, compiled, given } = inProcess("worlds", "arena", conditions);
+    return [
+      atLeast("release / now, a step of 1,000 small worlds", 5, ratio(release, compiled)),
+      atLeast("the same, with `observe` as an option", 5, ratio(release, given)),
+    ];
   }),
   build(conditions) {
     const [skirmish, crits, boids] = timeBuilding(conditions);

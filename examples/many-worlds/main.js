@@ -5,31 +5,17 @@ import { arena } from "retick/arena";
 
 const [count = 1000, steps = 600] = process.argv.slice(2).map(Number);
 
-/** The way to the nearest creature, and the experience so far. */
-function observe({ Position, Match, query }, observation) {
-  const creatures = query(["creature"]);
-  let nearest = Infinity;
-  observation.fill(0);
-  for (let index = 0; index < creatures.length; index++) {
-    const dx = Position.x[creatures[index]] - Position.x[0];
-    const dy = Position.y[creatures[index]] - Position.y[0];
-    if (dx * dx + dy * dy >= nearest) continue;
-    nearest = dx * dx + dy * dy;
-    observation[0] = dx;
-    observation[1] = dy;
-  }
-  observation[2] = Match.experience;
-}
-
-const worlds = startWorlds(await load(arena), { count, seed: 1, observationSize: 3, observe });
+// The arena's own `observe` gives the way to the nearest creature, the health and the experience.
+const worlds = startWorlds(await load(arena), { count, seed: 1 });
+const size = worlds.observationSize;
 const inputs = new Float32Array(count * worlds.inputSize);
 const [moveX, moveY, aim, fire] = ["moveX", "moveY", "aim", "fire"].map((name) => worlds.inputFields.indexOf(name));
 
 /** Stands in for a network: it shoots at the nearest creature, and backs away from it. */
 function policy(observations) {
   for (let world = 0; world < count; world++) {
-    const dx = observations[world * 3];
-    const dy = observations[world * 3 + 1];
+    const dx = observations[world * size];
+    const dy = observations[world * size + 1];
     const row = world * worlds.inputSize;
     inputs[row + moveX] = -Math.sign(dx);
     inputs[row + moveY] = -Math.sign(dy);
@@ -48,7 +34,7 @@ for (let step = 0; step < steps; step++) {
 const seconds = (globalThis.performance.now() - started) / 1000;
 
 let experience = 0;
-for (let world = 0; world < count; world++) experience += worlds.observations[world * 3 + 2];
+for (let world = 0; world < count; world++) experience += worlds.observations[world * size + 3];
 worlds.dispose();
 
 const whole = (value) => Math.round(value).toLocaleString("en-US");

@@ -69,6 +69,7 @@ export function compileSimulation(
       steps.map(({ forms }) => forms),
       definition.systems.length + 2,
       new Struct(definition.schema.input).bytes,
+      definition.behaviour.observe !== undefined,
     );
     const written = writeModule([...driver, ...shares.map(({ func }) => func)]);
     // A fault in the code shows here, and not when a session starts.

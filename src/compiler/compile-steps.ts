@@ -6,7 +6,7 @@ import { END_OF_TICK, type Forms } from "./emit/driver.ts";
 import { LANES } from "./lanes/vectors.ts";
 import { sizeOf, reachedFrom, type Func } from "./ir/node.ts";
 import { remainder } from "./library/builtins.ts";
-import { actionStep, doneStep, proofStep, systemStep, type Step } from "./library/world/steps.ts";
+import { actionStep, doneStep, observeStep, proofStep, systemStep, type Step } from "./library/world/steps.ts";
 import { modelWorld, type WorldModel } from "./library/world/world.ts";
 import { Unsupported, type Lessons, type Program } from "./specialise/pass.ts";
 import { specialise } from "./specialise/specialise.ts";
@@ -167,7 +167,7 @@ export class StepCompiler {
     };
   }
 
-  /** The systems, the end of the tick, `done`, and the actions. */
+  /** The systems, the end of the tick, `done`, the actions, and `observe`. */
   compileAll(usesKernels: boolean): CompiledStep[] {
     const { model } = this;
     const { systems, behaviour } = this.#definition;
@@ -191,6 +191,9 @@ export class StepCompiler {
         source: spec.apply,
       })),
     ];
+    const { observe } = behaviour;
+    if (observe)
+      others.push({ name: "observe", root: "observe", entry: observeStep(model, behaviour), source: observe });
     const proofs = (["setup", "result"] as const).map((name) => ({
       name,
       root: name,

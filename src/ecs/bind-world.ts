@@ -57,6 +57,8 @@ class BoundWorld {
   }
 
   get ecs(): object {
+    // The order of bitECS's queries depends on its past, so a world that uses it is moved to a memory of its own.
+    if (this.#memory.shelf) throw new RetickError("usage", "Worlds that take turns have no bitECS view.");
     this.#view ??= new BitecsView(this.#memory, this.#entities);
     this.#view.update();
     return this.#view.world;

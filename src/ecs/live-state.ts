@@ -19,6 +19,7 @@ import type { World } from "./world.ts";
 export interface LiveStateOptions extends Omit<LayoutOptions, "base"> {
   readonly module: LoadedModule;
   readonly backend: Backend;
+  readonly shelfBytes?: number;
   /** The size of the memory for a world of so many bytes. */
   memoryBytes(worldBytes: number): number;
 }
@@ -37,7 +38,8 @@ export class LiveState {
 
   constructor(schema: Schema, options: LiveStateOptions) {
     const layout = planLayout(schema, { ...options, base: options.module.heapBase });
-    const memory = new WorldMemory(layout, options.module, options.backend, options.memoryBytes(layout.bytes));
+    const { module, backend, shelfBytes } = options;
+    const memory = new WorldMemory(layout, module, backend, options.memoryBytes(layout.bytes), shelfBytes);
     this.schema = schema;
     this.memory = memory;
     this.entities = new Entities(memory);

@@ -14,7 +14,7 @@ export const SCHEMA_MEMBERS = [
 // prettier-ignore
 export const BEHAVIOUR_MEMBERS = [
   "id", "rules", "tickRate", "players", "actions", "setup", "systems", "done", "result", "bot", "wasm", "older",
-  "migrations",
+  "migrations", "observationSize", "observe",
 ] satisfies (keyof AnyBehaviour)[];
 
 const SYSTEM_MEMBERS = [
@@ -89,6 +89,8 @@ export function checkBehaviour(schema: Schema, behaviour: AnyBehaviour): Definit
     refuse(`The players' min and max must be whole numbers, in order, from 0 to ${MAX_PLAYERS}.`);
   }
   checkVersions(behaviour);
+  if ((typeof behaviour.observe === "function") !== (behaviour.observationSize !== undefined))
+    refuse("An `observe` function and an `observationSize` go together: give both, or neither.");
   checkNames("action", Object.keys(actions));
   for (const [type, { payload = {}, apply }] of Object.entries(actions)) {
     if (typeof apply !== "function") refuse(`The action "${type}" needs an apply function.`);

@@ -1,4 +1,4 @@
-import type { Fields, ValuesOf } from "../ecs/schema/fields.ts";
+import type { Fields, Size, ValuesOf } from "../ecs/schema/fields.ts";
 import type { Schema, Shape } from "../ecs/schema/schema.ts";
 import type { FieldsOf, World } from "../ecs/world.ts";
 
@@ -92,6 +92,10 @@ export interface Behaviour<S extends Shape, Actions, Result> {
   result?(world: World<S>): Result;
   /** One player's input for the next tick, from the seed and the visible state alone. It only reads. */
   bot?(world: World<S>, turn: BotTurn<NoInfer<Actions>>): Input<S> | undefined;
+  /** The numbers that `observe` writes. */
+  readonly observationSize?: Size;
+  /** What an agent sees of a world, for `startWorlds`. It only reads the world, and `observation` starts as zeros. */
+  observe?(world: World<S>, observation: Float32Array): void;
   /** Where `retick build` puts the kernels: `new URL("./kernels.wasm", import.meta.url)`. */
   readonly wasm?: URL;
 }

@@ -318,6 +318,11 @@ export class Session<S extends SimulationShape = SimulationShape> {
     return true;
   }
 
+  /** @internal For a session whose whole state is about to be replaced in its memory. */
+  forgetFailure(): void {
+    this.#failure = undefined;
+  }
+
   #change(name: string, body: Parameters<Pipeline["change"]>[1]): void {
     this.#activity = "ticking";
     try {

@@ -17,6 +17,8 @@ export interface StartOptions<S extends Shape = Shape> {
   readonly threads?: number;
   /** @internal Keeps its memory small. */
   readonly isOneOfMany?: boolean;
+  /** @internal Room for packed worlds. */
+  readonly shelfBytes?: number;
 }
 
 export const START_OPTIONS = ["seed", "settings", "players", "backend", "threads"] satisfies (keyof StartOptions)[];

@@ -6,6 +6,7 @@
 
 import { defineSimulation, t } from "retick";
 import { bot } from "./bot/bot.ts";
+import { OBSERVATION_SIZE, observe } from "./bot/observe.ts";
 import { MAX_PLAYERS } from "./constants.ts";
 import { resultOf, startMatch } from "./modes/modes.ts";
 import { applyPick, checkPick } from "./perks/levels.ts";
@@ -25,6 +26,8 @@ export const arena = defineSimulation(schema, {
   done: ({ Match }) => Match.outcome !== "playing",
   result: resultOf,
   bot,
+  observationSize: OBSERVATION_SIZE,
+  observe,
   wasm: new URL("../../wasm/arena.wasm", import.meta.url),
 });
 

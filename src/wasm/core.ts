@@ -17,6 +17,8 @@ export interface Core {
   xxh3Begin(state: number): void;
   xxh3Blocks(state: number, data: number, bytes: number): void;
   xxh3End(state: number, data: number, bytes: number, total: number): bigint;
+  shelveWorld(shelf: number, world: number): number;
+  unshelveWorld(shelf: number, world: number, withTables: number): void;
   sortGrid(grid: number): void;
 }
 

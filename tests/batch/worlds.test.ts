@@ -1,8 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { query } from "bitecs";
 import { afterEach, expect, test, vi } from "vitest";
 import { defineSimulation, load, record, startWorlds, t, verify } from "retick";
 import { ROOT } from "../support/cli.ts";
+import herds from "../compiler/fixtures/herds.js";
+import { stepBeside } from "./step-beside.js";
 
 const rally = await load(
   defineSimulation({
@@ -86,16 +89,81 @@ test("other mistakes name their cause", () => {
   expect(() => worlds.step(new Float32Array(18))).toThrow("disposed");
 });
 
-test("too many worlds are refused, by the stated limit or by the machine's", () => {
-  const Memory = WebAssembly.Memory;
-  let room = 2;
+const { observe: observeHerd } = herds.behaviour;
+
+test.each([
+  ["its own observe", {}],
+  ["an observe given to it", { observationSize: 5, observe: (world, seen) => observeHerd(world, seen.fill(0)) }],
+])("worlds that take turns in one memory do not meet, with %s", async (_, options) => {
+  const simulation = await load(herds);
+  const { Memory } = WebAssembly;
   const made = vi.spyOn(WebAssembly, "Memory").mockImplementation(function (limits) {
+    return new Memory(limits);
+  });
+  const worlds = startWorlds(simulation, { count: 12, seed: 3, ...options });
+  expect(made).toHaveBeenCalledTimes(1);
+  stepBeside(simulation, worlds, 3);
+});
+
+test("compiled worlds step without the host, which takes over those that retreat or throw", () => {
+  const { inHost, inAll } = JSON.parse(node("tests/batch/compiled-worlds.js"));
+  expect(inHost).toBeGreaterThan(0);
+  expect(inHost).toBeLessThan(inAll / 4);
+}, 60_000);
+
+const swarm = (more) =>
+  defineSimulation({
+    id: "swarm",
+    input: { births: t.u16 },
+    components: { Bee: { cell: t.u32 } },
+    kinds: { bee: { capacity: 20_000, has: ["Bee"] } },
+    systems: [
+      function hatch({ spawn, inputs, tick }) {
+        for (let bee = 0; bee < inputs[0].births; bee++) spawn("bee", { Bee: { cell: tick + bee } });
+      },
+    ],
+    observationSize: 1,
+    observe: ({ kinds }, seen) => void (seen[0] = kinds.bee.count),
+    ...more,
+  });
+
+test.each([
+  ["outgrows the shelf", {}],
+  ["looks through bitECS", { observe: ({ ecs, Bee }, seen) => void (seen[0] = query(ecs, [Bee]).length) }],
+  ["has custom state", { state: { note: { create: () => 0, save: () => Uint8Array.of(1), load: () => 0 } } }],
+])("a world that %s goes on in a memory of its own", async (_, more) => {
+  const simulation = await load(swarm(more));
+  const [worlds, alone] = [startWorlds(simulation, { count: 2 }), simulation.start({ seed: 1 })];
+  for (let step = 1; step <= 5; step++) {
+    alone.tick([{ births: 3000 }]);
+    expect([...worlds.step(Int32Array.of(1, 3000))]).toEqual([step, step * 3000]);
+    expect(worlds.read(1, ({ stateHash }) => stateHash)).toBe(alone.stateHash);
+  }
+});
+
+test("a set may have more worlds than a process has memories", () => {
+  const worlds = open({ count: 20_000 });
+  worlds.step(new Float32Array(20_000 * 6));
+  const alone = rally.start({ seed: 20_009 });
+  alone.tick();
+  expect(worlds.session(19_999).stateHash).toBe(alone.stateHash);
+});
+
+test("too many worlds are refused, by the stated limits or by the machine's", async () => {
+  const simulation = await load(
+    swarm({ state: { note: { create: () => 0, save: () => Uint8Array.of(), load() {} } } }),
+  );
+  const Memory = WebAssembly.Memory;
+  let room = 3;
+  vi.spyOn(WebAssembly, "Memory").mockImplementation(function (limits) {
     if (room-- <= 0) throw new RangeError("could not allocate memory");
     return new Memory(limits);
   });
-  expect(() => open({ count: 10_001 })).toThrow("at most 10000 worlds");
-  expect(made).not.toHaveBeenCalled();
-  expect(() => open()).toThrow("room for only 2 of the 3 worlds");
+  expect(() => open({ count: 1_000_001 })).toThrow("from 1 to 1000000");
+  expect(() => startWorlds(simulation, { count: 10_001 })).toThrow("at most 10000 worlds");
+  expect(() => startWorlds(simulation, { count: 3 })).toThrow("room for only 2 of the 3 worlds");
+  expect(() => startWorlds(rally, { count: 3 })).toThrow("needs an `observe` function");
+  expect(() => swarm({ observationSize: undefined })).toThrow("go together");
 });
 
 test("a step allocates nothing", () => {

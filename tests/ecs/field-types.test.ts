@@ -13,7 +13,7 @@ import { SCALAR_TYPES } from "../../src/ecs/schema/field-types.ts";
 import { decoderOf, encoderOf, typeOf } from "../../src/ecs/schema/scalars.ts";
 import { Struct } from "../../src/ecs/schema/struct.ts";
 import { readInputScript } from "../../src/node/tables/input-script.ts";
-import { InputRows } from "../../src/sim/input-rows.ts";
+import { InputRows } from "../../src/sim/worlds/input-rows.ts";
 import { ROOT, tempFolder } from "../support/cli.ts";
 
 const NAMES = ["calm", "angry", "afraid"];
@@ -152,14 +152,15 @@ test("every setting is parsed from the text of a flag", async () => {
 test.each(typesIn("input"))("an input of %s is packed from a list of numbers as from an object", (type) => {
   const field = fieldOf(type);
   const struct = new Struct({ value: field });
-  const rows = new InputRows(struct, 1, 1);
+  const bytes = new Uint8Array(struct.bytes);
+  const rows = new InputRows(struct, 1, bytes);
   const { reads, isFractional } = typeOf(field);
   const value = reads === "bigint" ? 2 ** 40 : sampleOf(type);
   for (const given of isFractional ? [value, 0.3, 7.5, -100] : [value]) {
     const packed = new Uint8Array(struct.bytes);
     struct.write(new DataView(packed.buffer), 0, { value: given }, "input");
     rows.fill(0, Float64Array.of(reads === "name" ? encoderOf(field)(given) : Number(given)));
-    expect(rows.bytes).toEqual(packed);
+    expect(bytes).toEqual(packed);
   }
 });
 

@@ -5,6 +5,7 @@ import { MODE } from "../../wasm/compiled-format.ts";
 import { buildFunc, i32, type Builder } from "../ir/builder.ts";
 import { Linked, linked, Region, type Access, type Func, type Node } from "../ir/node.ts";
 import { imported } from "../library/world/places.ts";
+import { OBSERVATION } from "../library/world/steps.ts";
 
 /** A step's quick form and then its exact one, as far as it has them. */
 export type Forms = readonly Func[];
@@ -17,6 +18,7 @@ const at = (path: Linked["path"], type: Access["type"] = "u8", offset = 0): Acce
 });
 
 const CONTEXT = linked("i32", new Linked(["contexts", 0]));
+const BEGIN_TICK = imported("beginTick", 1);
 
 export const END_OF_TICK = buildFunc("end of tick", [], [], (out) => void out.call(imported("endTick", 1), CONTEXT));
 
@@ -30,8 +32,36 @@ function runStep(out: Builder, step: number, [quick, exact]: Forms): void {
   out.when(out.op("i32.eq", mode, i32(MODE.exact)), () => out.call(exact));
 }
 
-/** `stepsInTick` leaves out the actions. */
-export function buildDriver(steps: readonly Forms[], stepsInTick: number, inputBytes: number): Func[] {
+/** A world is packed only after its whole turn, so the host can take over one that stopped half way. */
+function buildRunWorlds(runSteps: Func, stepsInTick: number, observeStep: number): Func {
+  const onShelf = (name: string): Func => ({ ...imported(name, 2), results: ["i32"] });
+  return buildFunc("runWorlds", ["i32", "i32", "i32", "i32"], ["i32"], (out, [shelf, observations, from, to]) => {
+    const bytes = out.op("i32.shl", linked("i32", new Linked(["observationSize"])), i32(2));
+    out.count(from, to, 1, (world) => {
+      const need = (condition: Node): void =>
+        out.when(out.op("i32.eqz", condition), () => out.node("return", "none", [world]));
+      const run = (first: number, end: number): void =>
+        need(out.op("i32.eq", out.call(runSteps, i32(first), i32(end))[0], i32(end)));
+      out.node("setGlobal", "none", [world], { value: "world" });
+      need(out.call(onShelf("takeTurn"), shelf, world)[0]);
+      out.call(BEGIN_TICK, CONTEXT);
+      run(0, stepsInTick);
+      run(observeStep, observeStep + 1);
+      need(out.call(onShelf("shelveWorld"), shelf, world)[0]);
+      const own = out.op("i32.add", observations, out.op("i32.mul", world, bytes));
+      out.node("memory.copy", "none", [own, linked("i32", OBSERVATION), bytes]);
+    });
+    out.node("return", "none", [to]);
+  });
+}
+
+/** `stepsInTick` leaves out the actions, and `observe`, which is last. */
+export function buildDriver(
+  steps: readonly Forms[],
+  stepsInTick: number,
+  inputBytes: number,
+  observes: boolean,
+): Func[] {
   const runSteps = buildFunc("runSteps", ["i32", "i32"], ["i32"], (out, [from, to]) => {
     for (const [step, forms] of steps.entries()) {
       out.when(out.op("i32.le_s", from, i32(step)), () => {
@@ -49,12 +79,12 @@ export function buildDriver(steps: readonly Forms[], stepsInTick: number, inputB
       out.count(i32(0), frameBytes, 1, (byte) =>
         out.store(at(["inputs"]), byte, out.load("i32", at(["spare", "frames"]), out.op("i32.add", start, byte))),
       );
-      out.call(imported("beginTick", 1), CONTEXT);
+      out.call(BEGIN_TICK, CONTEXT);
       const [reached] = out.call(runSteps, i32(0), i32(stepsInTick));
       out.when(out.op("i32.lt_s", reached, i32(stepsInTick)), () => leave(reached));
       out.when(out.load("i32", at(["header"], "i32", HEADER.done * 4), i32(0)), () => leave(i32(-1)));
     });
     leave(i32(-1));
   });
-  return [runSteps, runTicks];
+  return [runSteps, runTicks, ...(observes ? [buildRunWorlds(runSteps, stepsInTick, steps.length - 1)] : [])];
 }

@@ -1,7 +1,7 @@
 // Holds the classes of assembly/ to the records of ecs/memory/abi.ts, as the compiler really laid them out.
 
 import { Class, Enum, Global, PropertyPrototype, type Program } from "assemblyscript";
-import { FAILURE, NONE, RECORDS, SLOT_BITS } from "../../ecs/memory/abi.ts";
+import { ENGINE_RECORDS, FAILURE, NONE, RECORDS, SLOT_BITS } from "../../ecs/memory/abi.ts";
 import { RetickError } from "../../errors.ts";
 import { STREAM_WORDS } from "../../math/rng/index.ts";
 
@@ -20,12 +20,13 @@ function fieldsOf({ members }: Class): [string, number][] {
 }
 
 function* comparisons(program: Program): Generator<[what: string, found: string, wanted: string]> {
+  const records = { ...RECORDS, ...ENGINE_RECORDS };
   for (const instance of program.instancesByName.values()) {
     if (!(instance instanceof Class) || !isEngines(instance)) continue;
     const { name } = instance.prototype;
     if (STREAMS.includes(name)) yield [name, `${instance.nextMemoryOffset / 4} words`, `${STREAM_WORDS} words`];
-    if (!Object.hasOwn(RECORDS, name)) continue;
-    const words = Object.entries(RECORDS[name]).filter(([word]) => !word.endsWith("High"));
+    if (!Object.hasOwn(records, name)) continue;
+    const words = Object.entries(records[name]).filter(([word]) => !word.endsWith("High"));
     yield [name, listOf(fieldsOf(instance)), listOf(words)];
   }
   for (const element of program.elementsByName.values()) {

@@ -26,7 +26,7 @@ function rootsOf({ behaviour, systems, schema }: Definition, prefix = ""): Root[
     keys.map((key) => ({ name: prefix + name, self, func: Reflect.get(self, key) }));
   const foreign = (roots: Root[]): Root[] => roots.map((root) => ({ ...root, isForeign: true }));
   return [
-    ...["setup", "done", "result", "bot"].flatMap((name) => own(name, behaviour, name)),
+    ...["setup", "done", "result", "bot", "observe"].flatMap((name) => own(name, behaviour, name)),
     ...systems.flatMap((system) => own(`system:${system.name}`, system, "run", "when")),
     ...Object.entries(actions).flatMap(([type, spec]) => own(`action:${type}`, spec, "check", "apply")),
     ...foreign(own("a migration", migrations, ...Object.keys(migrations))),

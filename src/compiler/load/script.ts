@@ -13,7 +13,7 @@ export type { Variable };
 const INLINE_MAP = /\/\/# sourceMappingURL=data:application\/json;(?:charset=utf-8;)?base64,(\S+)\s*$/;
 
 const ENGINE = new URL("../..", import.meta.url).href;
-const HOST_API = /^(replay|saves|inspect|net|diagnose|node|sim\/(load|define|world-set|simulation|session|bot))\b/;
+const HOST_API = /^(replay|saves|inspect|net|diagnose|node|sim\/(load|define|worlds|simulation|session|bot))\b/;
 const ARENA = new URL("../../systems/", import.meta.url).href;
 
 export const isFunctionNode = (node: AnyNode): node is FunctionNode => node.type.includes("Function");

@@ -47,6 +47,14 @@ export const RECORDS: Readonly<Record<string, Readonly<Record<string, number>>>>
   RefColumn: REF_COLUMN, ArrayColumn: ARRAY_COLUMN, Asset: ASSET,
 };
 
+// prettier-ignore
+export const SHELF = offsets(
+  "context", "singles", "singleBytes", "inputs", "frames", "frameBytes", "places", "done", "largestRoom", "top", "end",
+);
+
+/** Records that no kernel reads. They are no part of a layout's fingerprint, so kernels built before them still load. */
+export const ENGINE_RECORDS: typeof RECORDS = { Shelf: SHELF };
+
 /** What follows `CONTEXT` in a thread's record, before a word for each component and then for each resource. */
 export const WORLD_GROUPS = offsets("kinds", "settings", "inputs", "assets", "rng", "grids", "scratch");
 

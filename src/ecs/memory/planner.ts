@@ -80,11 +80,12 @@ export function floatBytes(field: Field): number {
   return isFloat ? bytes : 0;
 }
 
+const ZERO_WORDS = new Uint32Array(new ArrayBuffer(8));
+
 /** A field's default as two words. */
-export function initialWords(field: Field): Uint32Array {
+export function initialWords(field: Field): Readonly<Uint32Array> {
+  if (field.initial === undefined) return ZERO_WORDS;
   const words = new Uint32Array(2);
-  if (field.initial !== undefined) {
-    storageOf(field).write(new DataView(words.buffer), 0, encoderOf(field)(normalize(field, field.initial)));
-  }
+  storageOf(field).write(new DataView(words.buffer), 0, encoderOf(field)(normalize(field, field.initial)));
   return words;
 }

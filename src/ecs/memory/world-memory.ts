@@ -6,7 +6,7 @@ import { sharedModule } from "../../wasm/shared-module.ts";
 import { ThreadPool } from "../../wasm/thread-pool.ts";
 import { HEADER } from "./abi.ts";
 import { describeFailure } from "./failures.ts";
-import { MIN_ROWS_PER_THREAD, type Layout } from "./layout.ts";
+import { MAX_WORLD_BYTES, MIN_ROWS_PER_THREAD, type Layout } from "./layout.ts";
 
 export type Backend = "ts" | "wasm";
 
@@ -31,6 +31,8 @@ export class WorldMemory {
   readonly context: number;
   /** The header's word index. */
   readonly header: number;
+  /** Where other worlds lie packed, if many take turns in this memory. Otherwise 0. */
+  readonly shelf: number;
   readonly pool: ThreadPool | undefined;
   readonly gate: Gate = {
     open: false,
@@ -42,9 +44,10 @@ export class WorldMemory {
   readonly #wasmMemory: WebAssembly.Memory;
   readonly #exports: Exports;
 
-  constructor(layout: Layout, loaded: LoadedModule, backend: Backend, bytes: number) {
+  constructor(layout: Layout, loaded: LoadedModule, backend: Backend, bytes: number, shelfBytes = 0) {
     const threads = layout.contexts.length;
-    const wasmMemory = createMemory(bytes, threads > 1);
+    this.shelf = shelfBytes > 0 && bytes + shelfBytes < MAX_WORLD_BYTES ? Math.ceil(bytes / 64) * 64 : 0;
+    const wasmMemory = createMemory(this.shelf ? this.shelf + shelfBytes : bytes, threads > 1);
     const module = threads > 1 ? sharedModule(loaded) : loaded.module;
     const fail: Fail = (failure, subject, detail) => {
       throw describeFailure(this, failure, subject, detail);

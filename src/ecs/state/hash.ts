@@ -7,9 +7,11 @@ export const HASH_SCHEME = "xxh3-64-columns-1";
 const STRIPE_BYTES = 64;
 const PIECE_BYTES = WORKSPACE_BYTES / 2;
 
-export function hashToHex(low: number, high: number): string {
-  return (high >>> 0).toString(16).padStart(8, "0") + (low >>> 0).toString(16).padStart(8, "0");
-}
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+const wordToHex = (word: number): string =>
+  HEX[word >>> 24] + HEX[(word >>> 16) & 0xff] + HEX[(word >>> 8) & 0xff] + HEX[word & 0xff];
+
+export const hashToHex = (low: number, high: number): string => wordToHex(high) + wordToHex(low);
 
 export function readHash({ words, header }: WorldMemory, member: number): string {
   return hashToHex(words[header + member], words[header + member + 1]);

@@ -16,6 +16,16 @@ export function* differingValues(a: ColumnReader, b: ColumnReader): Generator<nu
   }
 }
 
+export function areSameLists(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}
+
+/** For two states with the same columns. */
+export const areSameStates = (a: State, b: State): boolean =>
+  a.sizes.every((size, index) => size === b.sizes[index]) && areSameLists(a.bytes, b.bytes);
+
 export interface FieldChange {
   readonly path: string;
   readonly before: FieldValue;

@@ -1,5 +1,6 @@
 import { FIELD_TYPES, SCALAR_TYPES, type FieldType } from "../../ecs/schema/field-types.ts";
 import type { State } from "../../ecs/state/snapshot.ts";
+import { areSameLists } from "../../ecs/state/state-diff.ts";
 import type { ColumnInfo } from "../../ecs/state/state-plan.ts";
 import { checkLimit, type Limits } from "./limits.ts";
 import type { Chunk } from "./chunks.ts";
@@ -53,11 +54,18 @@ function readColumn(table: Column): ColumnInfo {
   };
 }
 
-export function decodeLayout(chunk: Chunk): ColumnInfo[] {
-  return readChunk(chunk, (buffer) => {
+/** The files of a batch mostly have one layout, and reading it takes as long as a hundred small ticks. */
+let lastLayout: { readonly stored: Uint8Array; readonly size: number; readonly columns: ColumnInfo[] } | undefined;
+
+export function decodeLayout(chunk: Chunk): readonly ColumnInfo[] {
+  const { stored, size } = chunk;
+  if (lastLayout?.size === size && areSameLists(lastLayout.stored, stored)) return lastLayout.columns;
+  const columns = readChunk(chunk, (buffer) => {
     const table = Layout.getRootAsLayout(buffer);
     return readList(table.columnsLength(), table.columns.bind(table), readColumn);
   });
+  lastLayout = { stored: new Uint8Array(stored), size, columns };
+  return columns;
 }
 
 function regroup({ columns, sizes, bytes }: State, move: typeof toPlanes): Uint8Array {

@@ -33,6 +33,8 @@ const NO_ACTIONS: readonly EncodedAction[] = [];
 const ORDINARY_TICK = { logged: NO_ACTIONS };
 const LONGEST_RUN = 1024;
 const ignore = (): void => undefined;
+/** By a session's columns: those of the last file that had the same. */
+const matchedColumns = new WeakMap<object, object>();
 
 function checkDeclarations(session: Session, { header, columns }: Recording): void {
   const remedy = "The simulation has changed without a new rules version. Use the build that made the file.";
@@ -41,10 +43,12 @@ function checkDeclarations(session: Session, { header, columns }: Recording): vo
     incompatible(`The file's input is {${header.input.slice(0, 200)}}, and the simulation's is {${input}}. ${remedy}`);
   }
   const own = session.state.columns;
-  for (let index = 0; columns && index < Math.max(own.length, columns.length); index++) {
+  if (!columns || matchedColumns.get(own) === columns) return;
+  for (let index = 0; index < Math.max(own.length, columns.length); index++) {
     const [found, expected] = [columns[index], own[index]].map((info) => (info ? describeColumn(info) : "nothing"));
     if (found !== expected) incompatible(`The file has ${found} where the simulation has ${expected}. ${remedy}`);
   }
+  matchedColumns.set(own, columns);
 }
 
 /** Drives a session from a recording. A checkpoint that does not hold is thrown as a `DivergenceError`. */

@@ -1,5 +1,6 @@
 // What a recording says beside its checkpoints, held against the replay.
 
+import { areSameStates } from "../../ecs/state/state-diff.ts";
 import { RetickError } from "../../errors.ts";
 import { diffStates, type FieldDifference } from "./divergence.ts";
 import type { Ending } from "../format/ending.ts";
@@ -13,10 +14,10 @@ export function checkKeyframe(replay: Replay): void {
   if (!keyframe) return;
   const { tick, state } = keyframe;
   const live = session.state.copy();
-  const differences = diffStates(state, live);
   const isCommand = keyframe.commandHash !== session.commandHash;
-  const isSame = differences.fieldCount === 0 && state.bytes.length === live.bytes.length;
-  if (!isCommand && isSame && keyframe.stateHash === session.stateHash) return void (replay.lastGoodTick = tick);
+  if (!isCommand && areSameStates(state, live) && keyframe.stateHash === session.stateHash)
+    return void (replay.lastGoodTick = tick);
+  const differences = diffStates(state, live);
   const details = { channel: isCommand ? "command" : "state", ...differences, fieldsTick: tick } as const;
   replay.diverge(details, "Its keyframe is not the state that the replay reaches.");
 }

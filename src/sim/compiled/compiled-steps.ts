@@ -8,6 +8,7 @@ import type { CompiledModule, RetreatInfo, StepInfo } from "../../wasm/compiled-
 import type { EncodedAction } from "../actions.ts";
 import type { FrameRun } from "../inputs.ts";
 import { link, type Linked } from "./link.ts";
+import type { HostNeeds } from "./spare.ts";
 
 /** Where a simulation's compiled code comes from. It may arrive while sessions run. */
 export interface CodeSupply {
@@ -20,6 +21,8 @@ export interface CodeSupply {
 interface Driver {
   runSteps(from: number, to: number): number;
   runTicks(count: number): number;
+  runWorlds?(shelf: number, observations: number, from: number, to: number): number;
+  readonly world: WebAssembly.Global;
   readonly progress: WebAssembly.Global;
   readonly retreat: WebAssembly.Global;
   readonly mark?: WebAssembly.Global;
@@ -59,10 +62,10 @@ export class CompiledSteps {
   static for(
     compiled: CompiledModule,
     live: LiveState,
-    payloadBytes: number,
+    needs: HostNeeds,
     isPrivate: boolean,
   ): CompiledSteps | undefined {
-    const linked = link(compiled, live, payloadBytes);
+    const linked = link(compiled, live, needs);
     return linked && new CompiledSteps(compiled, live, linked, isPrivate);
   }
 
@@ -116,6 +119,25 @@ export class CompiledSteps {
     }
   }
 
+  /** Ticks and observes packed worlds. Gives the first that it left as it was, for the host to take. */
+  runWorlds(shelf: number, observations: number, from: number, to: number): number {
+    if (!this.#driver.runWorlds || !this.#canRunWorlds()) return from;
+    try {
+      return this.#driver.runWorlds(shelf, observations, from, to);
+    } catch (error) {
+      // The host's tick meets the same error, and tells of it.
+      this.#takeBack(error);
+      return this.#driver.world.value;
+    }
+  }
+
+  #canRunWorlds(): boolean {
+    const { steps } = this;
+    for (let step = 0; step < steps.length; step++)
+      if (this.#modes[step] === MODE.host && !steps[step].name.startsWith("action:")) return false;
+    return true;
+  }
+
   /** Gives false if the action is left to the host. */
   act(step: number, { player, payload }: EncodedAction): boolean {
     const { bytes, words } = this.#live.memory;
@@ -145,19 +167,27 @@ export class CompiledSteps {
     return true;
   }
 
-  /** Undoes the step that retreated, and tries its exact form if that may do. Gives whether the step is then done. */
-  #recover(error: unknown): boolean {
+  /** Undoes the step that retreated. Gives undefined if the error is no retreat. */
+  #takeBack(error: unknown): RetreatInfo | undefined {
     const { retreat: number } = this.#driver;
     const step = this.progress;
     const isTooDeep = error instanceof RangeError && this.steps[step].as === "compiled";
     const retreat = isTooDeep ? TOO_DEEP : this.#compiled.manifest.retreats[number.value - 1];
-    if (!retreat) throw error;
+    if (!retreat) return undefined;
     number.value = 0;
-    const mode = this.#modes[step];
-    const { undoes } = this.steps[step];
-    if (undoes[mode - 1]) this.#undo();
+    if (this.steps[step].undoes[this.#modes[step] - 1]) this.#undo();
     // A list may have been filled from members that the undo took back.
     this.#live.memory.bytes.fill(0, this.#spare.listHeads, this.#spare.listHeadsEnd);
+    return retreat;
+  }
+
+  /** After a retreat, tries the step's exact form if that may do. Gives whether the step is then done. */
+  #recover(error: unknown): boolean {
+    const retreat = this.#takeBack(error);
+    if (!retreat) throw error;
+    const step = this.progress;
+    const mode = this.#modes[step];
+    const { undoes } = this.steps[step];
     const next = retreat.isGuess && mode === MODE.quick && undoes.length > 1 ? MODE.exact : MODE.host;
     const isGivenUp = retreat.why !== REJECTED && this.#isHopeless(step);
     if (isGivenUp) this.givenUpFor[step] = retreat;

@@ -1,5 +1,6 @@
 import type { LiveState } from "../../ecs/live-state.ts";
 import { GRID } from "../../ecs/memory/abi.ts";
+import { resolveCount } from "../../ecs/schema/settings.ts";
 import type { Fallback, RetreatInfo, StepInfo } from "../../wasm/compiled-format.ts";
 import type { EncodedAction } from "../actions.ts";
 import type { BoundSystem, Split } from "../bound-system.ts";
@@ -43,11 +44,17 @@ export class Execution {
   }
 
   #takeUp(): void {
-    const { supply, actionTypes } = this.#simulation;
+    const { supply, actionTypes, definition } = this.#simulation;
     const module = supply?.take();
     if (!supply || !module) return;
     this.#isWaiting = false;
-    this.#steps = CompiledSteps.for(module, this.#live, actionTypes.largestPayload, supply.isPrivate);
+    const observationSize = resolveCount(
+      definition.behaviour.observationSize ?? 0,
+      this.#live.world,
+      "observationSize",
+    );
+    const needs = { payloadBytes: actionTypes.largestPayload, observationSize };
+    this.#steps = CompiledSteps.for(module, this.#live, needs, supply.isPrivate);
     this.#leaveSplitsToHost();
   }
 

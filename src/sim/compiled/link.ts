@@ -7,7 +7,7 @@ import { encoderOf } from "../../ecs/schema/scalars.ts";
 import { flattenSettings, settingAt } from "../../ecs/schema/settings.ts";
 import { RetickError } from "../../errors.ts";
 import type { CompiledModule } from "../../wasm/compiled-format.ts";
-import { planSpare, type Spare } from "./spare.ts";
+import { planSpare, type HostNeeds, type Spare } from "./spare.ts";
 
 export interface Linked {
   readonly spare: Spare;
@@ -47,14 +47,14 @@ function symbolsOf(
 }
 
 /** Undefined if the world is too large for the code, or its core too old. */
-export function link(compiled: CompiledModule, live: LiveState, payloadBytes: number): Linked | undefined {
+export function link(compiled: CompiledModule, live: LiveState, given: HostNeeds): Linked | undefined {
   const { memory, world, schema } = live;
   const listAt = (path: string): unknown[] => settingAt(world.settings, path) as unknown[];
   const settingLength = (path: string): number => listAt(path).length;
-  const needs = { frameBytes: live.input.bytes * world.players, payloadBytes, settingLength };
-  const spare = planSpare(memory.layout, memory.buffer.byteLength, compiled, needs);
+  const needs = { frameBytes: live.input.bytes * world.players, ...given, settingLength };
+  const spare = planSpare(memory.layout, memory.shelf || memory.buffer.byteLength, compiled, needs);
   if (!spare) return undefined;
-  const symbols = symbolsOf(live, spare, settingLength);
+  const symbols = { ...symbolsOf(live, spare, settingLength), ...given };
   const values = compiled.manifest.symbols.map(([path]) => follow(symbols, path) as number);
   if (!compiled.manifest.symbols.every(([, most], index) => values[index] <= most)) return undefined;
 

@@ -12,7 +12,7 @@ import {
 } from "../../wasm/compiled-format.ts";
 
 /** The heap of a session, and of one among very many. A call that outgrows it is made again in TypeScript. */
-export const HEAP_BYTES = { ample: 32 * 2 ** 20, lean: 2 ** 20 };
+export const HEAP_BYTES = { ample: 8 * 2 ** 20, lean: 2 ** 20 };
 const LARGEST_ADDRESS = 2 ** 31 - 2 ** 17;
 const LARGEST_MEMORY = 2 ** 32 - 2 ** 17;
 const FRAMES_BYTES = 16384;
@@ -25,6 +25,7 @@ export interface Spare {
   readonly ran: number;
   readonly player: number;
   readonly payload: number;
+  readonly observation: number;
   readonly frames: number;
   readonly framesEnd: number;
   readonly boxes: number;
@@ -57,9 +58,13 @@ export function bytesWithSpare(worldBytes: number, heapBytes: number, threads: n
   return shadow > world * 1.1 && shadow + world <= LARGEST_MEMORY ? shadow + world : worldBytes;
 }
 
-export interface SpareNeeds {
-  readonly frameBytes: number;
+export interface HostNeeds {
   readonly payloadBytes: number;
+  readonly observationSize: number;
+}
+
+interface SpareNeeds extends HostNeeds {
+  readonly frameBytes: number;
   settingLength(path: string): number;
 }
 
@@ -79,6 +84,7 @@ export function planSpare(
     kinds.reduce((sum, kind) => sum + layout.kinds[kind].capacity, 0);
   const fixed = {
     ...{ modes: take(steps * 2), player: take(4 + needs.payloadBytes) },
+    observation: take(needs.observationSize * 4 + ALIGNMENT),
     ...{ frames: take(Math.max(FRAMES_BYTES, needs.frameBytes)), framesEnd: top },
     ...{ listHeads: take(manifest.lists.length * LIST_HEAD_BYTES), listHeadsEnd: top },
     ...{ sorts: take(4), boxes: take(MOST_BOXES * BOX_BYTES), tables: take(tables.length), marks: take(lines), lines },

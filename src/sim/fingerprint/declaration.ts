@@ -43,7 +43,8 @@ export function layoutPart(schema: Schema): string {
 }
 
 /** All of a definition but the text of its functions. Compiled systems have that built into them. */
-export function declarationPart({ id, rules, schema, systems, behaviour: { actions, done } }: Definition): string {
+export function declarationPart({ id, rules, schema, systems, behaviour }: Definition): string {
+  const { actions, done, observe, observationSize } = behaviour;
   const functions: unknown[] = [];
   const plain = (_key: string, value: unknown): unknown => {
     if (typeof value === "bigint" || Object.is(value, -0)) return [String(value)];
@@ -55,7 +56,17 @@ export function declarationPart({ id, rules, schema, systems, behaviour: { actio
   };
   return digestText(
     JSON.stringify(
-      [layoutPart(schema), id, rules, { ...schema, state: Object.keys(schema.state) }, systems, actions, done],
+      [
+        layoutPart(schema),
+        id,
+        rules,
+        { ...schema, state: Object.keys(schema.state) },
+        systems,
+        actions,
+        done,
+        observe,
+        observationSize,
+      ],
       plain,
     ),
   );

@@ -5,8 +5,9 @@ import type { ActionSpec, AnyBehaviour, CheckedSystem } from "../../../sim/defin
 import { DRAWS } from "../../../math/rng/words.ts";
 import { REJECTED } from "../../../wasm/compiled-format.ts";
 import { KERNEL_PREFIX } from "../../../wasm/core.ts";
-import { Linked } from "../../ir/node.ts";
+import { Linked, Region } from "../../ir/node.ts";
 import { callImport, eachKnown, load, retreat, setGate, store } from "../intrinsics.ts";
+import { elementsOf, View } from "../typed-arrays.ts";
 import { imported, number, wordAt } from "./places.ts";
 import { payloadReader } from "./records.ts";
 import type { WorldModel } from "./world.ts";
@@ -56,6 +57,19 @@ export function doneStep({ world, places }: WorldModel, behaviour: AnyBehaviour)
   return () => {
     setGate("closed");
     store(places.header.done, 0, behaviour.done?.(world as never) ? 1 : 0);
+  };
+}
+
+export const OBSERVATION = new Linked(["spare", "observation"]);
+
+export function observeStep({ world, places }: WorldModel, behaviour: AnyBehaviour): Step {
+  const length = places.size(behaviour.observationSize ?? 0, ["observationSize"]);
+  const region = new Region("observation", "temporary", { base: OBSERVATION, length });
+  const observation = new View(elementsOf(region, "f32"), 0, length);
+  return () => {
+    setGate("closed");
+    observation.fill(0);
+    behaviour.observe?.(world as never, observation as never);
   };
 }
 

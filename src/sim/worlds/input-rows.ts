@@ -1,7 +1,7 @@
-import { EnumField } from "../ecs/schema/fields.ts";
-import { faultOf, normalize, stepOf } from "../ecs/schema/scalars.ts";
-import type { Struct, StructMember } from "../ecs/schema/struct.ts";
-import { RetickError } from "../errors.ts";
+import { EnumField } from "../../ecs/schema/fields.ts";
+import { faultOf, normalize, stepOf } from "../../ecs/schema/scalars.ts";
+import type { Struct, StructMember } from "../../ecs/schema/struct.ts";
+import { RetickError } from "../../errors.ts";
 
 export type NumberList = Float32Array | Float64Array | Int32Array | Int16Array | Int8Array | Uint8Array;
 
@@ -13,8 +13,6 @@ function writeStep(view: DataView, at: number, bytes: number, step: number): voi
 
 /** Turns one number for each field, player and world into input frames. */
 export class InputRows {
-  /** Every world's frame, one after another. */
-  readonly bytes: Uint8Array;
   readonly #view: DataView;
   readonly #struct: Struct;
   readonly #players: number;
@@ -22,10 +20,10 @@ export class InputRows {
   readonly #lowest: Float64Array;
   readonly #highest: Float64Array;
 
-  constructor(struct: Struct, players: number, worlds: number) {
+  /** `bytes` takes every world's frame, one after another. */
+  constructor(struct: Struct, players: number, bytes: Uint8Array) {
     const { members } = struct;
-    this.bytes = new Uint8Array(struct.bytes * players * worlds);
-    this.#view = new DataView(this.bytes.buffer);
+    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.#struct = struct;
     this.#players = players;
     this.#lowest = Float64Array.from(members, ({ field, type }) => (type.isFractional ? (field.min ?? -1e38) : NaN));
