@@ -61,6 +61,8 @@ function made(lo: number, hi: number, whole: boolean, nan: boolean, negZero: boo
 }
 
 function sharedLimit(a: Facts, b: Facts): Pick<Facts, "limit" | "slack"> {
+  // Taking one side's limit here would let a loop's facts swing between the two for ever.
+  if (a.hi < 0 && b.hi < 0) return {};
   // No limit is negative, so a negative number is below them all.
   if (a.hi < 0 || b.hi < 0) {
     const { limit, slack = 0 } = a.hi < 0 ? b : a;

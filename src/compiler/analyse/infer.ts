@@ -16,6 +16,9 @@ const STORED: Readonly<Record<string, Facts>> = {
   f32: FLOAT32,
 };
 
+/** Far more than any code has needed. */
+const MOST_PASSES = 2000;
+
 type Learnt = Map<Node, Facts>;
 
 export class Inference implements Knowledge {
@@ -28,7 +31,8 @@ export class Inference implements Knowledge {
 
   constructor(funcs: readonly Func[], adjust?: Adjust) {
     this.#adjust = adjust;
-    while (this.#changed) {
+    for (let passes = 0; this.#changed; passes++) {
+      if (passes === MOST_PASSES) throw new Error("the ranges of its numbers never settled");
       this.#changed = false;
       this.#operands.clear();
       for (const { body = [] } of funcs) {
