@@ -17,6 +17,7 @@ export { shelveWorld, takeTurn, unshelveWorld } from "./ecs/shelf";
 export { hashState } from "./hash/world-hash";
 export { xxh3, xxh3Begin, xxh3Blocks, xxh3End } from "./hash/xxh3";
 export { countBands, fillBands, sortBands, sortGrid } from "./spatial/build-grid";
+export { orderByCell, sortListed } from "./spatial/cell-order";
 export { findWithin } from "./spatial/find-within";
 
 export function heapBase(): usize {

@@ -20,7 +20,7 @@ import { Variable } from "../rows/variable.ts";
 
 export const THREADS = linked("i32", new Linked(["threads"], 64));
 const spare = (name: string): Region => new Region(name, "temporary", { base: new Linked(["spare", name]) });
-const [ARGUMENTS, SHARES, ROWS] = ["arguments", "shares", "rows"].map(spare);
+const [ARGUMENTS, SHARES, ROWS, ORDER] = ["arguments", "shares", "rows", "order"].map(spare);
 
 /** Shares begin on whole cache lines of every column. */
 const ALIGNMENT = 64;
@@ -125,7 +125,7 @@ function finishRow(turn: Node, counter: Node, listEnd: Variable, heapTop: Node, 
 }
 
 /** `read` has the regions that the loop reads. The others are just written again when a row that gave up is run. */
-export function shareOf(name: string, row: Row, read: ReadonlySet<Region>): Share {
+export function shareOf(name: string, row: Row, read: ReadonlySet<Region>, isInCellOrder: boolean): Share {
   const out = new Builder();
   const share = param("i32");
   const captured = capturedBy(row);
@@ -146,7 +146,9 @@ export function shareOf(name: string, row: Row, read: ReadonlySet<Region>): Shar
 
   const turn = new Node("block", "none", [], { params: [] });
   let counter = share;
-  out.count(out.op("i32.add", from, first), out.op("i32.add", from, end), 1, (index) => {
+  const start = isInCellOrder ? i32(0) : from;
+  out.count(out.op("i32.add", start, first), out.op("i32.add", start, end), 1, (at) => {
+    const index = isInCellOrder ? out.load("i32", { ...LISTED_ROW, region: ORDER }, out.op("i32.shl", at, i32(2))) : at;
     counter = index;
     turn.body = copyBody(row.body, renamed.set(row.params[0], index), (node, copy) => {
       copy.args = copy.args.map((arg) =>

@@ -1,5 +1,6 @@
 // Splits a long loop among threads. The rows that gave up then run in order, so that draws, spawns, despawns and emitted
-// rows come as they would have. The loop itself stays, for short ranges and for worlds with one thread.
+// rows come as they would have. The loop itself stays, for short ranges and for worlds with one thread. A loop
+// that searches a grid takes this way on one thread too, since that frees the order of its rows.
 
 import { MOST_SHARED_ARGUMENTS, MOST_SHARED_ROWS, SHARE_BYTES } from "../../wasm/compiled-format.ts";
 import { countedLoop, type CountedLoop } from "../analyse/counted-loop.ts";
@@ -11,6 +12,7 @@ import type { Ownership } from "../rows/ownership.ts";
 import { copyBody, RARE, type Row } from "../rows/row.ts";
 import type { Verdicts } from "../rows/verdicts.ts";
 import { keepRows } from "../transform/undo.ts";
+import { FEWEST_IN_CELL_ORDER, gridSearchedBy, MOST_IN_CELL_ORDER, orderByCell, sortListed } from "./cell-order.ts";
 import { independentRow } from "./independence.ts";
 import { argument, FIRST_CAPTURED, listBound, LISTED_ROW, shareOf, THREADS, type Share } from "./share.ts";
 
@@ -107,7 +109,8 @@ function tryThreads(
   const read = [...ownership.accesses].flatMap(([region, nodes]) =>
     nodes.some(({ op }) => op === "load") ? region : [],
   );
-  const share = shareOf(`share${number}`, row, new Set(read));
+  const grid = gridSearchedBy(row, isForced);
+  const share = shareOf(`share${number}`, row, new Set(read), grid !== undefined);
   const readsCarried = share.captured.some((node) => row.params.includes(node));
   const isSized = !contains(
     row.body,
@@ -133,17 +136,12 @@ function tryThreads(
   loop.args = out.block(
     loop.args.map(({ type }) => type),
     (serial) => {
-      const isLong = out.op(
-        "i32.le_u",
-        out.op("i32.sub", out.op("i32.sub", to, from), i32(fewest)),
-        i32(Math.max(MOST_SHARED_ROWS - fewest, 0)),
-      );
-      const isWorthIt = out.op(
-        "i32.and",
-        out.op("i32.and", out.op("i32.gt_u", THREADS, i32(1)), out.op(`i32.lt_${sign}`, from, to)),
-        isLong,
-      );
-      out.when(out.op("i32.eqz", isWorthIt), () => out.br(serial, ...loop.args));
+      const rows = out.op("i32.sub", to, from);
+      const need = (condition: Node): void => out.when(out.op("i32.eqz", condition), () => out.br(serial, ...loop.args));
+      const alone = grid ? (isForced ? 1 : FEWEST_IN_CELL_ORDER) : MOST_SHARED_ROWS + 1;
+      need(out.op(`i32.lt_${sign}`, from, to));
+      need(out.op("i32.ge_u", rows, out.select(out.op("i32.gt_u", THREADS, i32(1)), i32(fewest), i32(alone))));
+      need(out.op("i32.le_u", rows, grid ? MOST_IN_CELL_ORDER : i32(MOST_SHARED_ROWS)));
       const rests = out.node("getGlobal", "i32", [], { value: rest });
       out.when(rests, () => {
         out.node("setGlobal", "none", [out.op("i32.sub", rests, i32(1))], { value: rest });
@@ -155,9 +153,11 @@ function tryThreads(
       [from, to, top, ...share.captured].forEach((value, index) =>
         out.store(argument(index, value.type), i32(0), value),
       );
+      if (grid) orderByCell(out, grid, from, to);
       out.call(imported("runShares", 1), i32(number));
       out.node("setGlobal", "none", [top], { value: "heapTop" });
-      if (!isForced) restIfMostGaveUp(out, rest, out.op("i32.sub", to, from));
+      if (!isForced) restIfMostGaveUp(out, rest, rows);
+      if (grid) sortListed(out, from, rows);
       out.br(serial, ...runListed(out, loop, counted, loop.args.toSpliced(at, 1)).toSpliced(at, 0, to));
     },
   );

@@ -71,8 +71,9 @@ export function link(compiled: CompiledModule, live: LiveState, given: HostNeeds
     noteStore: compiled.noteStore,
     sortInBands: (index: number) => grids[index].rebuild(),
     runShares(loop: number): void {
-      for (let share = 0; share < (pool?.threads ?? 0); share++) pool?.setArguments(share, share, 0, 0);
-      pool?.run(`share${loop}`);
+      if (!pool) return (exports[`share${loop}`] as (share: number) => void)(0);
+      for (let share = 0; share < pool.threads; share++) pool.setArguments(share, share, 0, 0);
+      pool.run(`share${loop}`);
     },
   };
   const module = compiled.link(values, pool !== undefined);

@@ -39,6 +39,9 @@ export interface Spare {
   readonly arguments: number;
   readonly shares: number;
   readonly rows: number;
+  /** For a loop that searches a grid: its ids by cell, and the most that fit. */
+  readonly order: number;
+  readonly orderRows: number;
   readonly heap: number;
   readonly heapEnd: number;
   /** A byte for each line of the world, and the lines' copies. */
@@ -80,6 +83,7 @@ export function planSpare(
   const take = (bytes: number): number => (top = aligned(top) + bytes) - bytes;
   const [lines, steps] = [world >> LINE_SHIFT, manifest.steps.length];
   const threads = layout.contexts.length;
+  const orderRows = Object.keys(layout.grids).length > 0 ? Math.min(layout.stamps.rows, MOST_SHARED_ROWS) : 0;
   const capacityOf = (kinds: readonly number[]): number =>
     kinds.reduce((sum, kind) => sum + layout.kinds[kind].capacity, 0);
   const fixed = {
@@ -93,7 +97,9 @@ export function planSpare(
     ...{
       arguments: take(MOST_SHARED_ARGUMENTS * 8),
       shares: take(threads * SHARE_BYTES),
-      rows: take(listBytes(threads)),
+      rows: take(Math.max(listBytes(threads), orderRows * 4)),
+      order: take(orderRows * 4 + ALIGNMENT),
+      orderRows,
     },
     heap: take(0),
   };
