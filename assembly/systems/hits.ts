@@ -15,6 +15,11 @@ function prefetchVictims(world: World, first: i32): void {
   prefetch(world, world.Creature.breed, ids, count);
   prefetch(world, world.Position.x, ids, count);
   prefetch(world, world.Position.y, ids, count);
+  prefetch(world, world.Creature.radius, ids, count);
+  for (let index = 0; index < count; index++) ids[index] = contact.shot.idAt(first + index);
+  prefetch(world, world.Shot.damage, ids, count);
+  prefetch(world, world.Shot.dirX, ids, count);
+  prefetch(world, world.Shot.dirY, ids, count);
 }
 
 export function applyHits(world: World, _begin: i32, _end: i32): void {

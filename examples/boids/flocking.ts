@@ -1,4 +1,4 @@
-// The systems that have kernels. They round after every operation, to match assembly/index.ts to the bit.
+// `flock` has a kernel, and rounds after every operation to match assembly/index.ts to the bit.
 
 import { f32 } from "retick/math";
 import { CONSTANTS, ROW_LIMIT, type World } from "./schema.ts";

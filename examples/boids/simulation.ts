@@ -19,7 +19,6 @@ function setup({ spawn, settings, rng, Sky }: World): void {
   spawn("hawk", { Position: { x: Sky.size / 2, y: Sky.size / 2 } });
 }
 
-// It has no kernel, so it may compute in plain doubles.
 function flyHawk({ Position, Sky, first, inputs, dt }: World): void {
   const hawk = first("hawk");
   Position.x[hawk] = (Position.x[hawk] + inputs[0].x * HAWK_SPEED * dt + Sky.size) % Sky.size;
@@ -34,9 +33,9 @@ export default defineSimulation(schema, {
   systems: [
     flyHawk,
     { name: "sort", run: ({ grids }) => grids.sky.rebuild() },
-    { name: "gather", run: gather, kernel: true, over: "sky", parallel: true },
+    { name: "gather", run: gather, over: "sky" },
     { name: "flock", run: flock, kernel: true, over: "sky", parallel: true },
-    { name: "fly", run: fly, kernel: true, over: "boid", parallel: true },
+    { name: "fly", run: fly, over: "boid" },
   ],
   done: ({ tick, settings }) => tick >= settings.seconds * 60,
   result({ Flock, query }) {

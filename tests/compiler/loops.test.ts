@@ -58,3 +58,11 @@ it("searches and sums get lanes, and keep the source's order", () => {
   expect(inLanes).toEqual(["addFloats", "addWholes", "findPairs", "findFirst"]);
   expect(retick(["parity", "--sim", file, "--ticks", 12, "--json"]).json).toMatchObject({ status: "ok", ticks: 12 });
 }, 110_000);
+
+it("stencils get lanes, and keep their edges at any size", () => {
+  const file = join(ROOT, "tests/compiler/fixtures/stencils.ts");
+  const { systems } = retick(["build", "--sim", file, "--strict", "--json"]).json;
+  expect(systems.map(({ lanes }) => lanes)).toEqual([4, 4, 4, 4]);
+  for (const side of [5, 26, 67])
+    expect(retick(["parity", "--sim", file, "--set", `side=${side}`, "--ticks", 4, "--json"]).json.status).toBe("ok");
+}, 110_000);

@@ -1,16 +1,6 @@
-// The twins of ../flocking.ts.
+// The twin of `flock` in ../flocking.ts. It adds its sums in any order, which compiled code may not.
 
-import { length4 } from "retick/assembly";
-import { ALIGNMENT, COHESION, FLIGHT, HAWK_FEAR, PERSONAL_SPACE, ROW_LIMIT, SEPARATION } from "./generated/world";
-import { SIGHT, SPEED, STEPS, World } from "./generated/world";
-
-export function gather(world: World, begin: i32, end: i32): void {
-  const ids = world.grids.sky.ids;
-  for (let rank = begin; rank < end; rank++) {
-    world.scratch.vx[rank] = trunc(world.Velocity.x[ids[rank]] * STEPS);
-    world.scratch.vy[rank] = trunc(world.Velocity.y[ids[rank]] * STEPS);
-  }
-}
+import { ALIGNMENT, COHESION, PERSONAL_SPACE, ROW_LIMIT, SEPARATION, SIGHT, STEPS, World } from "./generated/world";
 
 @inline
 function inSteps(lanes: v128): v128 {
@@ -71,35 +61,5 @@ export function flock(world: World, begin: i32, end: i32): void {
     world.Flock.neighbours[id] = <u8>(seen - 1);
     world.Velocity.x[id] = steer(world.Velocity.x[id], seen, offsetX, velocityX, crowdingX);
     world.Velocity.y[id] = steer(world.Velocity.y[id], seen, offsetY, velocityY, crowdingY);
-  }
-}
-
-@inline
-function wrap(position: v128, size: v128): v128 {
-  const isBefore = f32x4.lt(position, f32x4.splat(0));
-  return f32x4.add(position, v128.bitselect(size, v128.and(f32x4.neg(size), f32x4.ge(position, size)), isBefore));
-}
-
-export function fly(world: World, begin: i32, end: i32): void {
-  const x = world.Position.x;
-  const y = world.Position.y;
-  const velocity = world.Velocity;
-  const hawkX = f32x4.splat(x[world.kinds.hawk.begin]);
-  const hawkY = f32x4.splat(y[world.kinds.hawk.begin]);
-  const size = f32x4.splat(world.Sky.size);
-  const dt = f32x4.splat(world.dt);
-  for (let id = begin; id < end; id += 4) {
-    const live = world.kinds.boid.live4(id, end);
-    const dx = f32x4.sub(x.load4(id), hawkX);
-    const dy = f32x4.sub(y.load4(id), hawkY);
-    const square = f32x4.add(f32x4.mul(dx, dx), f32x4.mul(dy, dy));
-    const fear = v128.and(f32x4.splat(FLIGHT), f32x4.lt(square, f32x4.splat(HAWK_FEAR * HAWK_FEAR)));
-    const vx = f32x4.add(velocity.x.load4(id), f32x4.mul(dx, fear));
-    const vy = f32x4.add(velocity.y.load4(id), f32x4.mul(dy, fear));
-    const scale = f32x4.div(f32x4.splat(SPEED), f32x4.pmax(f32x4.splat(1), length4(vx, vy)));
-    velocity.x.store4Where(id, f32x4.mul(vx, scale), live);
-    velocity.y.store4Where(id, f32x4.mul(vy, scale), live);
-    x.store4Where(id, wrap(f32x4.add(x.load4(id), f32x4.mul(velocity.x.load4(id), dt)), size), live);
-    y.store4Where(id, wrap(f32x4.add(y.load4(id), f32x4.mul(velocity.y.load4(id), dt)), size), live);
   }
 }

@@ -174,6 +174,12 @@ export function definedIn(body: readonly Node[]): Set<Node> {
   return defined;
 }
 
+/** Whether a jump leaves the code. */
+export function jumpsOutOf(body: readonly Node[]): boolean {
+  const inside = definedIn(body);
+  return contains(body, ({ target }) => target !== undefined && !inside.has(target));
+}
+
 /** A function and all that it calls. */
 export function reachedFrom(roots: readonly Func[]): Func[] {
   const found = new Set(roots);

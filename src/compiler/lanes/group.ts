@@ -1,7 +1,7 @@
 // Four rows at once. A branch that the lanes may take apart becomes a mask; any other stays a jump.
 
 import type { Builder } from "../ir/builder.ts";
-import { contains, definedIn, isFloating, param, walk, type Node } from "../ir/node.ts";
+import { contains, definedIn, isFloating, jumpsOutOf, param, walk, type Node } from "../ir/node.ts";
 import { weightOf } from "../rows/estimate.ts";
 import type { Row } from "../rows/row.ts";
 import { Variable } from "../rows/variable.ts";
@@ -100,13 +100,27 @@ class GroupWriter implements Context {
     );
   }
 
+  /** Indexes that follow one another are checked by the first alone, except near the end. */
+  #guard(condition: Node): void {
+    const out = this.#out;
+    const own = this.lanesOf(condition);
+    const byLane = (): void => this.giveUpWhere(out.op("v128.not", this.vectors.maskOf(own)));
+    if (own.kind === "scalar" && own.step === 0)
+      return out.when(out.op("i32.eqz", own.node), () => this.giveUpWhere(ONES));
+    const [index, length] = condition.op === "i32.lt_u" ? condition.args.map(this.lanesOf) : [];
+    if (index?.kind !== "scalar" || length?.kind !== "scalar" || index.step !== 1 || length.step !== 0) return byLane();
+    out.when(out.op("i32.ge_u", index.node, this.vectors.groupsBelow(length.node)), () =>
+      this.#mask === ONES ? out.br(this.#giveUp) : byLane(),
+    );
+  }
+
   #plain(node: Node): void {
     const [out, mask] = [this.#out, this.#mask as Node];
     const args = node.args.map(this.lanesOf);
     const [result = node] = node.params ?? [];
     if (node.op === "store") return this.memory.store(node, args[0], args[1], mask, this.#skippable === 0);
     if (node.op === "keep") return this.memory.keep(node);
-    if (node.op === "guard") return this.giveUpWhere(out.op("v128.not", this.vectors.maskOf(args[0])));
+    if (node.op === "guard") return this.#guard(node.args[0]);
     const scalar = (operands: Node[]): Node =>
       node.callee ? out.call(node.callee, ...operands)[0] : out.add(node.withArgs(operands));
     if (!this.#divergence.varying.has(result))
@@ -188,8 +202,7 @@ class GroupWriter implements Context {
 
   #maskedBlock(node: Node): void {
     const [mask, isOccupied, waiting] = [this.#mask, this.#isOccupied, this.#open(node)];
-    const inside = definedIn([node]);
-    const keepsAll = !contains(node.body as Node[], ({ target }) => target !== undefined && !inside.has(target));
+    const keepsAll = !jumpsOutOf([node]);
     waiting.mask.set(this.#out, ZEROS);
     this.write(node.body as Node[], () => this.#wait(node, []));
     this.#resume(node, waiting, keepsAll ? mask : undefined);
@@ -221,8 +234,7 @@ class GroupWriter implements Context {
     const condition = v.maskOf(this.lanesOf(node.args[0]));
     const body = node.body as Node[];
     if (onlyGivesUp(node)) return this.giveUpWhere(condition);
-    const inside = definedIn(body);
-    const keepsAll = !contains(body, ({ target }) => target !== undefined && !inside.has(target));
+    const keepsAll = !jumpsOutOf(body);
     const through = new Variable("v128");
     let goesOn = false;
     through.set(out, ZEROS);

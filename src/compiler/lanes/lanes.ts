@@ -4,8 +4,9 @@ import { countedLoop, type CountedLoop } from "../analyse/counted-loop.ts";
 import { Builder, i32 } from "../ir/builder.ts";
 import { contains, type Node } from "../ir/node.ts";
 import { givingUp, isLong, MOST_GIVING_UP } from "../rows/estimate.ts";
+import { keepToInterior } from "../rows/interior.ts";
 import { obstacleOf, Ownership } from "../rows/ownership.ts";
-import { RARE, rowOf, type Obstacle, type Row } from "../rows/row.ts";
+import { isScalarOnly, RARE, rowOf, type Obstacle, type Row } from "../rows/row.ts";
 import type { Verdicts } from "../rows/verdicts.ts";
 import { Divergence } from "./divergence.ts";
 import { gainOf } from "./gain.ts";
@@ -41,13 +42,13 @@ function obstaclesIn(loop: Node, counted: CountedLoop): (node: Node) => Obstacle
         ? mayWait(node)
         : op === "call"
           ? callee?.name === "remainder"
-          : !/Global|memory\.|keepRange|defer|^i64\.(div|rem)|^i32\.div/.test(op);
+          : !isScalarOnly(node) && !/memory\.|keepRange/.test(op);
     return isFree ? undefined : obstacleOf(node);
   };
 }
 
-function inLanes(loop: Node, counted: CountedLoop, row: Row, divergence: Divergence): Node[] {
-  const [before, out] = [new Builder(), new Builder()];
+function inLanes(loop: Node, counted: CountedLoop, row: Row, divergence: Divergence, before: Builder): Node[] {
+  const out = new Builder();
   const { counter, to, sign, test } = counted;
   const params = loop.params as Node[];
   const at = params.indexOf(counter);
@@ -94,12 +95,14 @@ function tryLanes(loop: Node, verdicts: Verdicts, isForced: boolean, isShort: bo
   const doesWork = contains(row.body, (node) => node.op === "store" || row.obstacles.has(node));
   if (!doesWork || share > (isForced ? 0.99 : MOST_GIVING_UP))
     return verdicts.refuse(loop, worst && row.obstacles.get(worst), worst);
+  const before = new Builder();
+  keepToInterior(row, counted, before);
   const divergence = new Divergence(row);
   const trial = new Builder();
   trial.block([], (giveUp) => writeGroup(row, divergence, trial, new Builder(), row.params, giveUp));
   if (!isForced && gainOf(row, trial.body) < LEAST_GAIN + share / 2) return verdicts.refuse(loop, NO_GAIN);
   verdicts.grant(loop, "lanes");
-  return inLanes(loop, counted, row, divergence);
+  return inLanes(loop, counted, row, divergence, before);
 }
 
 /** The outermost loop that gains by lanes gets them. */

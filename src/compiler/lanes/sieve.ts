@@ -6,7 +6,7 @@ import { Builder, i32 } from "../ir/builder.ts";
 import { contains, hasEffect, Node, param, walk, type Func } from "../ir/node.ts";
 import { givingUp, MOST_GIVING_UP } from "../rows/estimate.ts";
 import { obstacleOf, Ownership } from "../rows/ownership.ts";
-import { rowOf, type Row } from "../rows/row.ts";
+import { isScalarOnly, rowOf, type Row } from "../rows/row.ts";
 import { Variable } from "../rows/variable.ts";
 import { writesOf } from "../transform/share.ts";
 import { tidyControl } from "../transform/tidy-control.ts";
@@ -97,14 +97,14 @@ export function trySieve(loop: Node, isForced: boolean): Node[] | undefined {
   const counted = countedLoop(loop);
   if (!counted || counted.isInclusive) return undefined;
   const isControl = ({ op }: Node): boolean => /^(block|loop|if|br|guard|retreat)$/.test(op);
-  const isSerial = (node: Node): boolean =>
-    (hasEffect(node) && !isControl(node)) || /Global|^i64\.(div|rem)|^i32\.div/.test(node.op);
+  const isSerial = (node: Node): boolean => (hasEffect(node) && !isControl(node)) || isScalarOnly(node);
   const row = rowOf(loop, counted, (node) => (isSerial(node) ? obstacleOf(node) : undefined));
   const { share } = givingUp(row.body, (node) => row.obstacles.has(node));
   if (share === 0 || share > (isForced ? 0.99 : MOST_GIVING_UP) || !isSettled(row, loop, counted)) return undefined;
   // A test of flags alone mostly has one answer, which a processor does predict.
   const measures = contains(row.body, ({ op }) => /^f\d\d\.[lg]|\.mul$/.test(op));
   const test = asTest(row);
+  if (isForced || !measures) return isForced ? withSieve(loop, counted, test) : undefined;
   const trial = new Builder();
   trial.block([], (giveUp) =>
     trial.node("setGlobal", "none", [writeTest(test, trial, new Builder(), counted.counter, counted.to, giveUp)]),
@@ -112,5 +112,5 @@ export function trySieve(loop: Node, isForced: boolean): Node[] | undefined {
   const sample: Func = { name: "", params: [], results: [], body: trial.body };
   tidyControl(sample);
   const gathers = contains(sample.body as Node[], ({ op }) => op.endsWith("replace_lane"));
-  return isForced || (measures && !gathers) ? withSieve(loop, counted, test) : undefined;
+  return gathers ? undefined : withSieve(loop, counted, test);
 }

@@ -1,7 +1,7 @@
 // A value in four lanes. Four 32-bit lanes fill one vector, and four 64-bit lanes fill two.
 
 import { i32, type Builder } from "../ir/builder.ts";
-import { constant, Region, type Node, type Type } from "../ir/node.ts";
+import { constant, isFloating, Region, type Node, type Type } from "../ir/node.ts";
 
 export const LANES = 4;
 export const EACH_LANE = [0, 1, 2, 3];
@@ -63,6 +63,13 @@ export class Vectors {
     if (!this.#isInvariant(node)) return this.out.op(`${shapeOf(node.type)}.splat`, node);
     if (!this.#made.has(node)) this.#made.set(node, this.#before.op(`${shapeOf(node.type)}.splat`, node));
     return this.#made.get(node) as Node;
+  }
+
+  /** A group whose first index is below this has all its indexes below `length`. */
+  groupsBelow(length: Node): Node {
+    const out = isFloating(length) || this.#isInvariant(length) ? this.#before : this.out;
+    const less = out.op("i32.sub", length, i32(LANES - 1));
+    return out.select(out.op("i32.lt_u", less, length), less, i32(0));
   }
 
   shuffle(a: Node, b: Node, bytes: readonly number[]): Node {

@@ -5,7 +5,7 @@ import type { CountedLoop } from "../analyse/counted-loop.ts";
 import { Builder, i32 } from "../ir/builder.ts";
 import { constant, hasEffect, Node, param, walk } from "../ir/node.ts";
 import { tidyControl } from "../transform/tidy-control.ts";
-import { copyBody, RARE, type Row } from "./row.ts";
+import { copyBody, isScalarOnly, RARE, type Row } from "./row.ts";
 
 /** Whole terms and totals within these bounds pass every check for overflow, so those checks may go. */
 export const SMALL = { term: 2 ** 24, total: 2 ** 28 };
@@ -98,7 +98,7 @@ export function addendsOf(loop: Node, counted: CountedLoop): Row | undefined {
     const { op, callee } = node;
     isPlain &&= hasEffect(node)
       ? /^(block|if|br|guard|retreat)$/.test(op) || callee?.isPure === true
-      : !/Global|^i64\.(div|rem)|^i32\.div/.test(op);
+      : !isScalarOnly(node);
   });
   if (!origins || !isPlain) return undefined;
   const { counter } = counted;

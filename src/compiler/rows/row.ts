@@ -2,7 +2,7 @@
 // must keep its order is cut off. A row that gets to such a cut gives up, and is run again, in order, by the loop itself.
 
 import type { CountedLoop } from "../analyse/counted-loop.ts";
-import { contains, definedIn, Node, param, walk, type Func } from "../ir/node.ts";
+import { jumpsOutOf, Node, param, walk, type Func } from "../ir/node.ts";
 import { tidyControl } from "../transform/tidy-control.ts";
 
 /** What keeps a row in order, and the usual cure. */
@@ -26,6 +26,9 @@ const CARRIED: Obstacle = {
   cure: "Store a value for each row, and add them up in a loop of their own.",
 };
 export const LEAVES: Obstacle = { why: "the loop is left early", cure: "Let it run to its end, and use `continue`." };
+
+/** Lanes have no form of these, or might trap in them on the values of a row that is not running. */
+export const isScalarOnly = ({ op }: Node): boolean => /Global|^i64\.(div|rem)|^i32\.div/.test(op);
 
 /** The value of a label or a cut that is seldom reached. */
 export const RARE = "rare";
@@ -66,10 +69,7 @@ function findCarriers(loop: Node, { counter }: CountedLoop): Map<Node, Node> {
 /** Drops the code from which every path leads to a cut. What it reads would seem to tie the rows together. */
 function dropDoomed(body: Node[]): void {
   for (const node of body) if (node.body) dropDoomed(node.body);
-  const mayLeave = (node: Node): boolean => {
-    const inside = definedIn([node]);
-    return contains([node], ({ target }) => target !== undefined && !inside.has(target));
-  };
+  const mayLeave = (node: Node): boolean => jumpsOutOf([node]);
   if (body.at(-1)?.op === "retreat") body.splice(body.findLastIndex(mayLeave) + 1, Infinity, body.at(-1) as Node);
 }
 

@@ -22,7 +22,8 @@ export const MOST_IN_CELL_ORDER = linked("i32", new Linked(["spare", "orderRows"
 export function gridSearchedBy({ body, params: [counter] }: Row, isForced: boolean): Node | undefined {
   let grid: Node | undefined;
   visitLikely(body, ({ callee, args }, share) => {
-    if (callee?.name === "findWithin" && args[0].op === "linked" && (isForced || share >= LEAST_SEARCHING)) grid ??= args[0];
+    if (callee?.name === "findWithin" && args[0].op === "linked" && (isForced || share >= LEAST_SEARCHING))
+      grid ??= args[0];
   });
   const isById = (node: Node): boolean => {
     const length = node.access?.region.length;
@@ -37,5 +38,14 @@ export function orderByCell(out: Builder, grid: Node, from: Node, to: Node): voi
 
 export function sortListed(out: Builder, from: Node, rows: Node): void {
   const end = out.op("i32.add", spare("shares"), out.op("i32.mul", THREADS, i32(SHARE_BYTES)));
-  out.call(imported("sortListed", 7), spare("shares"), i32(SHARE_BYTES), end, spare("rows"), from, rows, spare("order"));
+  out.call(
+    imported("sortListed", 7),
+    spare("shares"),
+    i32(SHARE_BYTES),
+    end,
+    spare("rows"),
+    from,
+    rows,
+    spare("order"),
+  );
 }

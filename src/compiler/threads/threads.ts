@@ -137,7 +137,8 @@ function tryThreads(
     loop.args.map(({ type }) => type),
     (serial) => {
       const rows = out.op("i32.sub", to, from);
-      const need = (condition: Node): void => out.when(out.op("i32.eqz", condition), () => out.br(serial, ...loop.args));
+      const need = (condition: Node): void =>
+        out.when(out.op("i32.eqz", condition), () => out.br(serial, ...loop.args));
       const alone = grid ? (isForced ? 1 : FEWEST_IN_CELL_ORDER) : MOST_SHARED_ROWS + 1;
       need(out.op(`i32.lt_${sign}`, from, to));
       need(out.op("i32.ge_u", rows, out.select(out.op("i32.gt_u", THREADS, i32(1)), i32(fewest), i32(alone))));

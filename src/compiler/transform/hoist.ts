@@ -1,9 +1,18 @@
 // Moves out of each loop what is the same in every turn of it.
 
-import { definedIn, isPure, walk, type Func, type Node, type Region } from "../ir/node.ts";
+import { Builder, i32 } from "../ir/builder.ts";
+import { definedIn, isPure, numberOf, walk, type Func, type Node, type Region } from "../ir/node.ts";
 import { readsOf, writesOf } from "./share.ts";
 
-const MAY_TRAP = /\.(div|rem)_/;
+const MAY_TRAP = /\.div_|^i64\.rem_/;
+
+/** Before a loop a remainder may meet a divisor of zero, which in its own place it never would. */
+function madeSafe(node: Node): Node[] {
+  const out = new Builder();
+  if (node.op.startsWith("i32.rem_") && !numberOf(node.args[1]))
+    node.args = [node.args[0], out.select(node.args[1], node.args[1], i32(1))];
+  return [...out.body, node];
+}
 
 function hoistFrom(loop: Node): Node[] {
   const inside = definedIn([loop]);
@@ -33,7 +42,7 @@ function hoistFrom(loop: Node): Node[] {
         if (node.body) node.body = sift(node.body, isCertain && branches <= 2 && node.op === "block");
         return true;
       }
-      hoisted.push(node);
+      hoisted.push(...madeSafe(node));
       inside.delete(node);
       return false;
     });

@@ -57,7 +57,7 @@ function simplified(node: Node): Node {
   if (op in FOLDS && args.every((arg) => numberOf(arg) !== undefined))
     return i32(FOLDS[op](a.value as number, b?.value as number));
   if (op in IDENTITIES && Object.is(numberOf(b), IDENTITIES[op])) return a;
-  if (op === "i32.add" && numberOf(a) === 0) return b;
+  if ((op === "i32.add" || op === "i32.or") && numberOf(a) === 0) return b;
   if (op === "i32.eq" && a === b) return i32(1);
   if (op in UNDONE_BY && a.op === UNDONE_BY[op]) return a.args[0];
   if (op === "select" && (a === b || numberOf(args[2]) !== undefined)) return args[2].value === 0 ? b : a;

@@ -62,10 +62,24 @@ function dependence(scope) {
   );
 }
 
+/** What a stencil asks near the ends of its list. */
+function edge({ dice }, { name, end }) {
+  const shifted = (base) => `(${base} ${dice.word("+ -")} ${dice.word("0 1 1 2 5 9 17")})`;
+  const sides = [shifted(dice.pick([name, name, `${name} + ${end}`])), shifted(dice.pick([0, end]))];
+  return dice.weighted(
+    [4, () => `(${(dice.chance(0.5) ? sides : sides.reverse()).join(` ${dice.word("< <= > >= === !==")} `)} ? 3 : 7)`],
+    [1, () => `(${sides.map((side) => `${side} >>> 0`).join(" < ")} ? 3 : 7)`],
+    [2, () => `${sides[0]} % ${dice.pick([end, end, shifted(end)])}`],
+    [2, () => `Math.${dice.word("min max")}(${sides.join(", ")})`],
+  );
+}
+
 function step(scope, totals, depth) {
   const { dice } = scope;
   const changing = scope.all("number").filter(({ isMutable }) => isMutable);
+  const listed = scope.all("row").find(({ end }) => end);
   return dice.weighted(
+    [listed !== undefined && 4, () => `${cell(scope)} += ${edge(scope, listed)};`],
     [5, () => assignment(scope, cell(scope))],
     [2, () => variable(scope)],
     [changing.length > 0 && 3, () => assignment(scope, dice.pick(changing).name)],

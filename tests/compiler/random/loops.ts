@@ -83,7 +83,7 @@ export function listLoop(scope) {
     [1, () => `let ${name} = 0; ${name} < ${length}; ${name} += ${dice.between(2, 4)}`],
   );
   const arrays = alike.map(({ path, type }) => ({ path, type }));
-  return { adds: [{ name, type: "row", arrays }], wrap: around(`for (${head}) {`) };
+  return { adds: [{ name, type: "row", arrays, end: length }], wrap: around(`for (${head}) {`) };
 }
 
 /** A list as a table, line by line. Now and then a line is longer than the width, and runs into the next. */
