@@ -19,6 +19,7 @@ import { declareParity } from "./commands/parity.ts";
 import { declarePlay } from "./commands/play.ts";
 import { declareRecord } from "./commands/record.ts";
 import { declareRun } from "./commands/run.ts";
+import { declareSweep } from "./commands/sweep.ts";
 import { declareVerify } from "./commands/verify.ts";
 import { declareWorker } from "./commands/worker.ts";
 import { declareView } from "./commands/view.ts";
@@ -35,6 +36,7 @@ for (const declare of [
   declareRun,
   declareRecord,
   declareVerify,
+  declareSweep,
   declareWorker,
   declareInfo,
   declareInspect,

@@ -4,9 +4,17 @@ import type { Definition } from "../sim/definition.ts";
 import type { Fallback, StepInfo } from "../wasm/compiled-format.ts";
 import { END_OF_TICK, type Forms } from "./emit/driver.ts";
 import { LANES } from "./lanes/vectors.ts";
-import { sizeOf, reachedFrom, type Func } from "./ir/node.ts";
+import { contains, sizeOf, reachedFrom, type Func, type Node } from "./ir/node.ts";
 import { remainder } from "./library/builtins.ts";
-import { actionStep, doneStep, observeStep, proofStep, systemStep, type Step } from "./library/world/steps.ts";
+import {
+  actionStep,
+  doneStep,
+  measureStep,
+  observeStep,
+  proofStep,
+  systemStep,
+  type Step,
+} from "./library/world/steps.ts";
 import { modelWorld, type WorldModel } from "./library/world/world.ts";
 import { Unsupported, type Lessons, type Program } from "./specialise/pass.ts";
 import { specialise } from "./specialise/specialise.ts";
@@ -28,6 +36,7 @@ interface Job {
   readonly source: unknown;
   readonly isKernel?: boolean;
   readonly isSystem?: boolean;
+  readonly onlyReads?: boolean;
 }
 
 type Form = Optimised & { readonly lessons: Lessons };
@@ -42,6 +51,8 @@ const notesOf = (forms: readonly Form[], prefix: string): string[] => [
     ),
   ),
 ];
+
+const writesState = ({ op, access }: Node): boolean => op !== "load" && access?.region.role === "state";
 
 export class StepCompiler {
   readonly model: WorldModel;
@@ -71,6 +82,9 @@ export class StepCompiler {
   #form(job: Job, mayGuess: boolean, loops = job.isSystem && mayGuess ? this.#loops : {}): Form {
     const { name, entry } = job;
     const { func, lessons } = specialise(this.#program, { name: mayGuess ? name : `${name} (exact)`, entry, mayGuess });
+    // The host then runs it, and sees by the hash whether the state has changed.
+    if (job.onlyReads && reachedFrom([func]).some(({ body = [] }) => contains(body, writesState)))
+      throw new Unsupported("It may write to the world", "Only read in a measure.", undefined);
     const form = optimise(
       func,
       { mayGuess, remainder: this.#remainder, sites: this.#loops.sites, ...loops, firstShare: this.#shareCount },
@@ -167,7 +181,7 @@ export class StepCompiler {
     };
   }
 
-  /** The systems, the end of the tick, `done`, the actions, and `observe`. */
+  /** The systems, the end of the tick, `done`, the actions, the measures, and `observe`. */
   compileAll(usesKernels: boolean): CompiledStep[] {
     const { model } = this;
     const { systems, behaviour } = this.#definition;
@@ -189,6 +203,13 @@ export class StepCompiler {
         root: `action:${type}`,
         entry: actionStep(model, spec),
         source: spec.apply,
+      })),
+      ...Object.entries(behaviour.measures ?? {}).map(([name, read]) => ({
+        name: `measure:${name}`,
+        root: `measure:${name}`,
+        entry: measureStep(model, read),
+        source: read,
+        onlyReads: true,
       })),
     ];
     const { observe } = behaviour;

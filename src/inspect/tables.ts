@@ -21,6 +21,11 @@ export interface TableOptions extends TickRange {
   readonly fields?: readonly string[];
   /** For `entities`: keeps those that meet a condition. */
   readonly where?: string;
+  /**
+   * Adds the seed and the settings, leaves out the columns of players where there are none, and gives an array in
+   * `ticks` a row for each element. Each column of JSON Lines then has one type.
+   */
+  readonly tidy?: boolean;
 }
 
 export interface TableColumn {
@@ -49,17 +54,55 @@ function columnOf({ reader: { info } }: ViewColumn, name: string): TableColumn {
   return { name, type: readsOf(info) === "entity" ? "string" : info.type };
 }
 
-function ticksTable(replay: Replay, { fields = [] }: TableOptions): Table {
-  const { session, frame } = replay;
-  const { input } = session.simulation;
-  const chosen = select(liveView(session), fields).map((field) => {
+/** One value of the state in each row, or with `length`, the element at the row's index. */
+interface Observed {
+  readonly column: TableColumn;
+  readonly length?: number;
+  read(index: number): unknown;
+}
+
+function observedBy(view: readonly ViewColumn[], pattern: string, tidy: boolean): Observed[] {
+  const chosen = select(view, [pattern]);
+  const namesElement = /\..*\]$/.test(pattern);
+  return chosen.flatMap((field): Observed | [] => {
     const {
       column,
+      element,
       slot = refuse(`${pathAt(field, 0)} is one of many. Give a slot, or export the table "entities".`),
     } = field;
-    return { path: pathAt(field, slot), column, read: () => column.value(slot, field.element) };
+    const { length } = column.reader.info;
+    const asRows = tidy && length !== undefined && !namesElement;
+    if (asRows && element > 0) return [];
+    const path = pathAt(field, slot);
+    if (!asRows) return { column: columnOf(column, path), read: () => column.value(slot, element) };
+    const read = (index: number): unknown => (index < length ? column.value(slot, index) : null);
+    return { column: columnOf(column, path.replace(/\[0\]$/, "")), length, read };
   });
-  const unique = [...new Map(chosen.map((field) => [field.path, field])).values()];
+}
+
+/** The chosen fields: one row, or with arrays as rows, one for each index of the longest. */
+function fieldsTable({ session }: Replay, { fields = [], tidy = false }: TableOptions): Table {
+  const view = liveView(session);
+  const all = fields.flatMap((pattern) => observedBy(view, pattern, tidy));
+  const unique = [...new Map(all.map((field) => [field.column.name, field])).values()];
+  const longest = unique.reduce((most, { length = 0 }) => Math.max(most, length), 0);
+  const indexColumns: TableColumn[] = longest > 0 ? [{ name: "index", type: "u32" }] : [];
+  return {
+    columns: [...indexColumns, ...unique.map(({ column }) => column)],
+    *rows() {
+      if (longest === 0) yield unique.map(({ read }) => read(0));
+      for (let index = 0; index < longest; index++) yield [index, ...unique.map(({ read }) => read(index))];
+    },
+  };
+}
+
+function ticksTable(replay: Replay, options: TableOptions): Table {
+  const { session, frame } = replay;
+  const { input, definition } = session.simulation;
+  const state = fieldsTable(replay, options);
+  // A simulation that takes nothing from anyone has one player all the same, unless it says otherwise.
+  const takesTurns = input.members.length + Object.keys(definition.behaviour.actions ?? {}).length > 0;
+  if (options.tidy && (session.players === 0 || !takesTurns)) return state;
   const view = new DataView(frame.buffer);
   const actionsOf = (player: number): string | null => {
     const own = replay.actions.filter((action) => action.player === player);
@@ -69,21 +112,21 @@ function ticksTable(replay: Replay, { fields = [] }: TableOptions): Table {
     }));
     return own.length > 0 ? toJson(decoded) : null;
   };
+  function* turnsOf(result: TickResult | undefined): Generator<unknown[]> {
+    if (result ? session.players === 0 : state.columns.length > 0) yield [null, ...input.members.map(() => null), null];
+    for (let player = 0; result && player < session.players; player++) {
+      yield [player, ...Object.values(input.read(view, player * input.bytes)), actionsOf(player)];
+    }
+  }
   return {
     columns: [
       { name: "player", type: "u8" },
       ...input.members.map(({ name, field }) => ({ name: inputColumnName(name), type: field.type })),
       { name: "actions", type: "string" },
-      ...unique.map(({ column, path }) => columnOf(column, path)),
+      ...state.columns,
     ],
     *rows(result) {
-      const observed = unique.map(({ read }) => read());
-      if (result ? session.players === 0 : observed.length > 0) {
-        yield [null, ...input.members.map(() => null), null, ...observed];
-      }
-      for (let player = 0; result && player < session.players; player++) {
-        yield [player, ...Object.values(input.read(view, player * input.bytes)), actionsOf(player), ...observed];
-      }
+      for (const turn of turnsOf(result)) for (const observed of state.rows(result)) yield [...turn, ...observed];
     },
   };
 }

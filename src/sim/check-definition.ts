@@ -14,7 +14,7 @@ export const SCHEMA_MEMBERS = [
 // prettier-ignore
 export const BEHAVIOUR_MEMBERS = [
   "id", "rules", "tickRate", "players", "actions", "setup", "systems", "done", "result", "bot", "wasm", "older",
-  "migrations", "observationSize", "observe",
+  "migrations", "observationSize", "observe", "measures",
 ] satisfies (keyof AnyBehaviour)[];
 
 const SYSTEM_MEMBERS = [
@@ -91,6 +91,10 @@ export function checkBehaviour(schema: Schema, behaviour: AnyBehaviour): Definit
   checkVersions(behaviour);
   if ((typeof behaviour.observe === "function") !== (behaviour.observationSize !== undefined))
     refuse("An `observe` function and an `observationSize` go together: give both, or neither.");
+  const { measures = {} } = behaviour;
+  if (typeof measures !== "object" || Object.values(measures).some((read) => typeof read !== "function"))
+    refuse("`measures` must be { name: (world) => number }.");
+  checkNames("measure", Object.keys(measures));
   checkNames("action", Object.keys(actions));
   for (const [type, { payload = {}, apply }] of Object.entries(actions)) {
     if (typeof apply !== "function") refuse(`The action "${type}" needs an apply function.`);

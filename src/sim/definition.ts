@@ -96,6 +96,8 @@ export interface Behaviour<S extends Shape, Actions, Result> {
   readonly observationSize?: Size;
   /** What an agent sees of a world, for `startWorlds`. It only reads the world, and `observation` starts as zeros. */
   observe?(world: World<S>, observation: Float32Array): void;
+  /** Named numbers, for sweeps and rewards. They are not state, and only read the world. */
+  readonly measures?: Readonly<Record<string, (world: World<S>) => number>>;
   /** Where `retick build` puts the kernels: `new URL("./kernels.wasm", import.meta.url)`. */
   readonly wasm?: URL;
 }

@@ -1,3 +1,4 @@
+import { measuresOf, readMeasure } from "./measures.ts";
 import type { Session } from "./session.ts";
 
 export interface RunReport {
@@ -7,6 +8,8 @@ export interface RunReport {
   readonly stateHash: string;
   readonly commandHash: string;
   readonly result: unknown;
+  /** Only if the simulation declares some. */
+  readonly measures?: Readonly<Record<string, number>>;
   /** Alive at the end. */
   readonly entities: number;
   readonly entitiesByKind: Readonly<Record<string, number>>;
@@ -19,6 +22,7 @@ export function reportOf(session: Session, elapsedMs: number): RunReport {
   const counts = Object.entries(session.world.kinds).map(([name, kind]) => [name, kind.count] as const);
   const entities = counts.reduce((sum, [, alive]) => sum + alive, 0);
   const simulation = session.simulation.definition.id;
+  const measures = measuresOf(session.simulation.definition).map((each) => [each.name, readMeasure(session, each)]);
   return {
     simulation,
     ticks,
@@ -26,6 +30,7 @@ export function reportOf(session: Session, elapsedMs: number): RunReport {
     stateHash,
     commandHash,
     result,
+    ...(measures.length > 0 && { measures: Object.fromEntries(measures) }),
     entities,
     entitiesByKind: Object.fromEntries(counts),
     elapsedMs,

@@ -34,7 +34,7 @@ export interface Fallback extends SourceLine {
 }
 
 export interface StepInfo {
-  /** A system's name, `done`, `action:TYPE` or `observe`. */
+  /** A system's name, `done`, `action:TYPE`, `measure:NAME` or `observe`. */
   readonly name: string;
   readonly as: "compiled" | "kernel" | "typescript";
   readonly fallback?: Fallback;
@@ -62,7 +62,7 @@ export interface Manifest {
   readonly source: string;
   /** A digest of the values that loading made, where they may depend on more than the source. */
   readonly witness?: string;
-  /** The systems, the end of the tick, `done`, the actions, and `observe` if there is one. */
+  /** The systems, the end of the tick, `done`, the actions, the measures, and `observe` if there is one. */
   readonly steps: readonly StepInfo[];
   readonly retreats: readonly RetreatInfo[];
   /** Each symbol's path into the layout, and the most that the code allows it to be. */

@@ -36,6 +36,7 @@ export function declareExport(program: Command): void {
     .option("--table <name>", "ticks (inputs, actions and --fields), actions, events, commands or entities", "ticks")
     .option("--fields <pattern>", "fields of the state, such as player[0].Position (repeatable)", repeated)
     .option("--where <condition>", "with --table entities: only those that meet it")
+    .option("--tidy", "add the seed and settings, give an array a row for each element, and a column one type")
     .option("--format <name>", "parquet, csv or jsonl (default: by the file's name)")
     .option("--force", "replace a file that exists")
     .action(exportPaths);

@@ -2,27 +2,32 @@ import type { Command } from "commander";
 import { Tally } from "../../node/batch/tally.ts";
 import type { VerifyBatchOptions } from "../../node/batch/verify-batch.ts";
 import type { FileVerification } from "../../node/files/recordings.ts";
-import { moduleOf, poolOptionsOf, seconds, withPoolOptions, type PoolFlags } from "../flags/batch.ts";
+import {
+  moduleOf,
+  poolOptionsOf,
+  warnOfIdleLimits,
+  withPoolOptions,
+  withQueueOptions,
+  type PoolFlags,
+} from "../flags/batch.ts";
 import { interruption } from "../interruption.ts";
 import { describeBatch } from "../reports/batch.ts";
 import { expectationsOf, withExpectOptions, type ExpectFlags } from "../flags/expect.ts";
 import { withSimOptions } from "../flags/options.ts";
-import { count, EXIT, print, printJson, warn } from "../reports/output.ts";
+import { count, EXIT, print, printJson } from "../reports/output.ts";
 import { Progress } from "../reports/progress.ts";
 import { describeVerification } from "../reports/verify.ts";
 
-type Passed = "sidecar" | "resultOnly" | "traceRng" | "report" | "resume" | "queue" | "wait";
+type Passed = "sidecar" | "resultOnly" | "traceRng" | "report" | "tidy" | "resume" | "queue" | "wait";
 
 interface Flags extends PoolFlags, ExpectFlags, Pick<VerifyBatchOptions, Passed> {
   readonly force?: boolean;
 }
 
 async function optionsOf(flags: Flags): Promise<VerifyBatchOptions> {
-  const { sidecar, resultOnly, traceRng, report, resume, queue, wait, force: overwrite } = flags;
-  if (queue !== undefined && (flags.jobs ?? flags.timeout ?? flags.maxMemory ?? flags.backend) !== undefined) {
-    warn("With --queue, each worker goes by its own --jobs, --timeout, --max-memory and --backend.");
-  }
-  const own = { sidecar, resultOnly, traceRng, report, resume, queue, wait, overwrite };
+  const { sidecar, resultOnly, traceRng, report, tidy, resume, queue, wait, force: overwrite } = flags;
+  warnOfIdleLimits(flags);
+  const own = { sidecar, resultOnly, traceRng, report, tidy, resume, queue, wait, overwrite };
   return { ...own, ...(await poolOptionsOf(flags)), expect: await expectationsOf(flags) };
 }
 
@@ -69,9 +74,9 @@ export function declareVerify(program: Command): void {
     .option("--sidecar", "also check the .rtkc file beside each recording")
     .option("--trace-rng", "count the random numbers that each phase and system draws")
     .option("--report <file>", "write every verdict to a .jsonl, .csv or .xml (JUnit) file")
+    .option("--tidy", "make the report a flat table, with each seed and setting, and one type in a column")
     .option("--resume", "keep the report's verdicts that still hold, and verify the rest")
     .option("--force", "let the report replace a file that is no earlier report")
-    .option("--queue <url>", "send the recordings to `retick worker`s through Redis: redis://HOST:PORT")
-    .option("--wait <seconds>", "how long a queue may be without Redis or a worker (default: 30)", seconds)
     .action(verifyPaths);
+  withQueueOptions(command, "recordings");
 }

@@ -14,11 +14,11 @@ async function serve(flags: PoolFlags & { readonly queue: string }): Promise<voi
       warn(`Serving "${id}" (build ${build}) from ${queue}, ${count(jobs)} at a time. Ctrl-C stops it.`),
   });
   if (flags.json) printJson({ verified });
-  else warn(`Stopped. Recordings verified: ${count(verified)}.`);
+  else warn(`Stopped. Jobs done: ${count(verified)}.`);
 }
 
 export function declareWorker(program: Command): void {
-  const command = program.command("worker").description("verify the recordings that `verify --queue` sends");
+  const command = program.command("worker").description("do what `verify --queue` and `sweep --queue` send");
   withPoolOptions(withSimOptions(command))
     .requiredOption("--queue <url>", "redis://HOST:PORT, with any password in it or in RETICK_QUEUE_PASSWORD")
     .action(serve);

@@ -53,13 +53,18 @@ export function withSimOptions(command: Command): Command {
     .option("--json", "print one JSON document");
 }
 
-export function withRunOptions(command: Command): Command {
-  return withSimOptions(command)
-    .option("--seed <n>", "the seed (default: 0)", seed)
-    .option("--ticks <n>", "the tick to stop at, unless the simulation ends first", wholeNumber)
+export function withSettingOptions(command: Command): Command {
+  return command
     .option("--players <n>", "the number of players", wholeNumber)
     .option("--settings <file>", "a JSON file of settings")
-    .option("--set <key=value>", "one setting, over the file's (repeatable)", pairs)
+    .option("--set <key=value>", "one setting, over the file's (repeatable)", pairs);
+}
+
+export function withRunOptions(command: Command): Command {
+  withSimOptions(command)
+    .option("--seed <n>", "the seed (default: 0)", seed)
+    .option("--ticks <n>", "the tick to stop at, unless the simulation ends first", wholeNumber);
+  return withSettingOptions(command)
     .option("--inputs <file>", "CSV or JSON Lines of inputs and actions, as `export` writes (default: the bot plays)")
     .option("--threads <n>", "threads for one large world (default: 1)", wholeNumber);
 }

@@ -7,7 +7,7 @@ import { readJson } from "./json-file.ts";
 import type { RunFlags } from "./options.ts";
 
 /** Text that is not of the field's type stays text, for the settings' own check to refuse. */
-function parseValue(field: Field, text: string): unknown {
+export function parseValue(field: Field, text: string): unknown {
   if (field instanceof ArrayField) {
     const inner = text.replace(/^\[(.*)\]$/s, "$1").trim();
     return inner === ""

@@ -9,6 +9,10 @@ export type Sides = readonly [string, string];
 
 const SHOWN_ROWS = 12;
 const SHOWN_CHARACTERS = 48;
+/** Further apart than about a thousandth of a float32, two values differ by more than rounding, and ULPs say nothing. */
+const CLOSE_ULPS = 10_000;
+
+const isClose = (ulps: number | null): ulps is number => ulps !== null && ulps < CLOSE_ULPS;
 
 export const indent = (line: string): string => `  ${line}`;
 
@@ -33,9 +37,9 @@ export function describeFields(fields: readonly FieldDifference[], sides: Sides,
     path,
     cell(expected, actual, expectedHex),
     cell(actual, expected, actualHex),
-    ulps === null ? "" : count(ulps),
+    isClose(ulps) ? count(ulps) : "",
   ]);
-  const heading = ["field", ...sides, shown.some(({ ulps }) => ulps !== null) ? "ULPs" : ""];
+  const heading = ["field", ...sides, shown.some(({ ulps }) => isClose(ulps)) ? "ULPs" : ""];
   const more = total > rows.length ? [`and ${count(total - rows.length)} more`] : [];
   return [...table([heading, ...rows], [3]), ...more].map(indent);
 }

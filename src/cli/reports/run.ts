@@ -14,6 +14,7 @@ export function describeRun(report: RunReport, firstTick = 0, more: readonly (re
     ["state hash", report.stateHash],
     ["command hash", report.commandHash],
     ...(report.result === null ? [] : [["result", toJson(report.result)]]),
+    ...(report.measures ? [["measures", toJson(report.measures)]] : []),
     ...more,
   ]);
 }

@@ -10,14 +10,24 @@ function describeProof({ proved }: FileVerification): string[] {
   );
 }
 
+function describeResults(recorded: unknown, replayed: unknown): string[] {
+  if ((recorded ?? replayed) === null) return [];
+  const [before, now] = [recorded, replayed].map((result) => (result === null ? "none" : toJson(result)));
+  return [
+    before === now ? `  The result is still ${now}.` : `  The result was recorded as ${before}, and is now ${now}.`,
+  ];
+}
+
 function describeVerdict(verdict: FileVerification): string[] {
-  const { file, status, reason, ticks, stateHash, result, divergence, provedFromTick } = verdict;
+  const { file, status, reason, ticks, stateHash, result, divergence, provedFromTick, results, explain } = verdict;
   const outcome = `${count(ticks)} ticks, state ${stateHash}${result === null ? "" : `, result ${toJson(result)}`}`;
   if (status === "ok") return [`ok  ${file}: ${outcome}`, ...(provedFromTick === 0 ? [] : describeProof(verdict))];
   return [
     `${status}  ${file}: ${reason}`,
     ...(status === "incomplete" ? [`  It plays to ${outcome}.`, ...describeProof(verdict)] : []),
     ...(divergence ? describeEvidence(divergence, ["recorded", "replayed"]) : []),
+    ...(results ? describeResults(results.recorded, results.replayed) : []),
+    ...(explain ? [`  With OLD the build that recorded it, this names the system: ${explain}`] : []),
   ];
 }
 

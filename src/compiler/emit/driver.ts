@@ -1,17 +1,25 @@
 // What the engine calls: the steps of a tick in order, and whole ticks one after another.
 
 import { HEADER } from "../../ecs/memory/abi.ts";
+import { OUTPUTS } from "../../sim/worlds/shelf.ts";
 import { MODE } from "../../wasm/compiled-format.ts";
 import { buildFunc, i32, type Builder } from "../ir/builder.ts";
 import { Linked, linked, Region, type Access, type Func, type Node } from "../ir/node.ts";
 import { imported } from "../library/world/places.ts";
-import { OBSERVATION } from "../library/world/steps.ts";
+import { MEASURE, OBSERVATION } from "../library/world/steps.ts";
 
 /** A step's quick form and then its exact one, as far as it has them. */
 export type Forms = readonly Func[];
 
 const at = (path: Linked["path"], type: Access["type"] = "u8", offset = 0): Access => ({
   region: new Region(path.join("."), "temporary", { base: new Linked(path) }),
+  type,
+  shift: 0,
+  offset,
+});
+
+const anywhere = (type: Access["type"], offset = 0): Access => ({
+  region: new Region("shelf", "temporary"),
   type,
   shift: 0,
   offset,
@@ -35,18 +43,28 @@ function runStep(out: Builder, step: number, [quick, exact]: Forms): void {
 /** A world is packed only after its whole turn, so the host can take over one that stopped half way. */
 function buildRunWorlds(runSteps: Func, stepsInTick: number, observeStep: number): Func {
   const onShelf = (name: string): Func => ({ ...imported(name, 2), results: ["i32"] });
-  return buildFunc("runWorlds", ["i32", "i32", "i32", "i32"], ["i32"], (out, [shelf, observations, from, to]) => {
+  return buildFunc("runWorlds", ["i32", "i32", "i32", "i32"], ["i32"], (out, [shelf, outputs, from, to]) => {
+    const [observations, measures, measureCount] = [OUTPUTS.observations, OUTPUTS.measures, OUTPUTS.measureCount].map(
+      (word) => out.load("i32", anywhere("i32", word * 4), outputs),
+    );
     const bytes = out.op("i32.shl", linked("i32", new Linked(["observationSize"])), i32(2));
     out.count(from, to, 1, (world) => {
       const need = (condition: Node): void =>
         out.when(out.op("i32.eqz", condition), () => out.node("return", "none", [world]));
-      const run = (first: number, end: number): void =>
-        need(out.op("i32.eq", out.call(runSteps, i32(first), i32(end))[0], i32(end)));
+      const run = (first: Node, end: Node): void => need(out.op("i32.eq", out.call(runSteps, first, end)[0], end));
+      const element = (array: Node, index: Node, shift: number): Node =>
+        out.op("i32.add", array, out.op("i32.shl", index, i32(shift)));
       out.node("setGlobal", "none", [world], { value: "world" });
       need(out.call(onShelf("takeTurn"), shelf, world)[0]);
       out.call(BEGIN_TICK, CONTEXT);
-      run(0, stepsInTick);
-      run(observeStep, observeStep + 1);
+      run(i32(0), i32(stepsInTick));
+      out.count(i32(0), measureCount, 1, (measure) => {
+        const step = out.load("i32", anywhere("i32", OUTPUTS.measureSteps * 4), element(outputs, measure, 2));
+        run(step, out.op("i32.add", step, i32(1)));
+        const index = out.op("i32.add", out.op("i32.mul", world, measureCount), measure);
+        out.store(anywhere("f64"), element(measures, index, 3), out.load("f64", MEASURE, i32(0)));
+      });
+      run(i32(observeStep), i32(observeStep + 1));
       need(out.call(onShelf("shelveWorld"), shelf, world)[0]);
       const own = out.op("i32.add", observations, out.op("i32.mul", world, bytes));
       out.node("memory.copy", "none", [own, linked("i32", OBSERVATION), bytes]);
@@ -55,7 +73,7 @@ function buildRunWorlds(runSteps: Func, stepsInTick: number, observeStep: number
   });
 }
 
-/** `stepsInTick` leaves out the actions, and `observe`, which is last. */
+/** `stepsInTick` leaves out the actions, the measures, and `observe`, which is last. */
 export function buildDriver(
   steps: readonly Forms[],
   stepsInTick: number,

@@ -21,7 +21,7 @@ interface Root {
 }
 
 function rootsOf({ behaviour, systems, schema }: Definition, prefix = ""): Root[] {
-  const { actions = {}, migrations = {}, older = [] } = behaviour;
+  const { actions = {}, migrations = {}, older = [], measures = {} } = behaviour;
   const own = (name: string, self: object, ...keys: string[]): Root[] =>
     keys.map((key) => ({ name: prefix + name, self, func: Reflect.get(self, key) }));
   const foreign = (roots: Root[]): Root[] => roots.map((root) => ({ ...root, isForeign: true }));
@@ -29,6 +29,7 @@ function rootsOf({ behaviour, systems, schema }: Definition, prefix = ""): Root[
     ...["setup", "done", "result", "bot", "observe"].flatMap((name) => own(name, behaviour, name)),
     ...systems.flatMap((system) => own(`system:${system.name}`, system, "run", "when")),
     ...Object.entries(actions).flatMap(([type, spec]) => own(`action:${type}`, spec, "check", "apply")),
+    ...Object.keys(measures).flatMap((name) => own(`measure:${name}`, measures, name)),
     ...foreign(own("a migration", migrations, ...Object.keys(migrations))),
     ...Object.entries(schema.state).flatMap(([name, slot]) =>
       foreign(own(`state:${name}`, slot, "create", "save", "load")),

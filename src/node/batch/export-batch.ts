@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { deserialize } from "node:v8";
 import { aboutFile, writeAtomically, type WriteOptions } from "../files/files.ts";
+import { seedTypeOfFiles } from "../tables/run-columns.ts";
 import { formatOf, TableOutput, type Exported, type ExportedFile } from "../tables/table-output.ts";
 import type { TableOptions } from "../../inspect/tables.ts";
 import { openModule } from "./open-module.ts";
@@ -34,9 +35,17 @@ export async function exportBatch(
   out: string,
   options: ExportBatchOptions,
 ): Promise<Exported> {
-  const { signal, table: name, fields, where, from, to } = options;
+  const { signal, table: name, fields, where, from, to, tidy } = options;
   const [setup, format] = [resolveSetup(simulation, options), formatOf(out, options.format)];
-  const table = { table: name, fields, where, from, to };
+  const table = {
+    table: name,
+    fields,
+    where,
+    from,
+    to,
+    tidy,
+    seedType: tidy ? await seedTypeOfFiles(files) : undefined,
+  };
   await openModule(setup);
   const pool = await Pool.open(setup, files.length);
   const stop = (): void => void pool.close();
@@ -47,7 +56,7 @@ export async function exportBatch(
     const scratch = (folder = await mkdtemp(join(tmpdir(), "retick-export-")));
     const tasks = files.map((file, index) => ({ file, table, format, stem: join(scratch, String(index)) }));
     return await writeAtomically(out, options, async (sink) => {
-      const output = new TableOutput(format, sink);
+      const output = new TableOutput(format, sink, tidy);
       const done: ExportedFile[] = [];
       for await (const { columns, parts, ...exported } of partsOf(pool, tasks)) {
         await aboutFile(exported.file, () => output.begin(columns));

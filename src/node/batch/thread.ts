@@ -9,9 +9,10 @@ import { analyze } from "./tasks/analyze.ts";
 import { TaskContext } from "./tasks/context.ts";
 import { exportParts } from "./tasks/export.ts";
 import { record } from "./tasks/record.ts";
+import { sweepRun } from "./tasks/sweep.ts";
 import { verifyBytes, verifyPath } from "./tasks/verify.ts";
 
-const TASKS = { verifyPath, verifyBytes, analyze, record, exportParts };
+const TASKS = { verifyPath, verifyBytes, analyze, record, exportParts, sweepRun };
 
 export type Tasks = typeof TASKS;
 

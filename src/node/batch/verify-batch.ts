@@ -6,6 +6,7 @@ import { resolveLimits } from "../../replay/format/limits.ts";
 import type { Definition, SimulationShape } from "../../sim/definition.ts";
 import { asCompleted } from "./as-completed.ts";
 import { encodeExact } from "./exact-json.ts";
+import { withExplanation } from "./explain.ts";
 import { batchFingerprint } from "./fingerprint.ts";
 import { openModule } from "./open-module.ts";
 import { BATCH_OPTIONS, resolveSetup, type BatchOptions, type ModulePath } from "./options.ts";
@@ -20,6 +21,8 @@ export interface VerifyBatchOptions<S extends SimulationShape = SimulationShape>
   readonly sidecar?: boolean;
   /** A .jsonl, .csv or .xml (JUnit) file. A journal is kept beside it. */
   readonly report?: string;
+  /** Makes a .csv or .jsonl report a flat table, with each recording's seed and settings. */
+  readonly tidy?: boolean;
   /** Gives the report's verdicts that still hold, and then verifies only the rest. */
   readonly resume?: boolean;
   /** A Redis URL: its workers do the verifying, under their own backend and limits. */
@@ -35,19 +38,20 @@ export interface VerifyBatchOptions<S extends SimulationShape = SimulationShape>
 // prettier-ignore
 const OWN_OPTIONS = [
   "expect", "resultOnly", "limits", "traceRng", "sidecar", "report", "resume", "overwrite", "queue", "wait", "onStart",
-  "onNotice",
+  "onNotice", "tidy",
 ] satisfies (keyof VerifyBatchOptions)[];
 
 async function* verifyAll(
   verifier: Verifier,
   files: readonly string[],
   report: Report | undefined,
+  module: string,
   options: VerifyBatchOptions,
 ): AsyncGenerator<FileVerification> {
   const task = { sidecar: options.sidecar, checks: checksOf(options) };
   const work = async (file: string): Promise<readonly [FileVerification, ((verdict: FileVerification) => void)?]> => {
     const note = await report?.begin(file);
-    return [await verifier.verify({ file, ...task }), note];
+    return [withExplanation(await verifier.verify({ file, ...task }), module), note];
   };
   try {
     // Noted here, so that the tasks which closing cuts short leave no verdict.
@@ -83,7 +87,8 @@ export async function* verifyBatch<Declared = Definition>(
   const { report: file, resume, queue, sidecar, signal, onNotice } = options;
   const setup = resolveSetup(simulation, options);
   resolveLimits(options.limits);
-  if (file !== undefined) checkReport(file, options.overwrite);
+  if (file !== undefined) checkReport(file, options);
+  else if (options.tidy) throw new RetickError("usage", "--tidy shapes a report: add --report FILE.");
   else if (resume) throw new RetickError("usage", "To resume, name the report to go on with: --report FILE.");
   const recordings = await findRecordings(paths);
   const { definition } = await openModule(setup);
@@ -96,7 +101,7 @@ export async function* verifyBatch<Declared = Definition>(
   const checks = encodeExact({ ...checksOf(options), sidecar, backend: setup.backend });
   const limits = queue === undefined ? `${setup.timeout} s, ${setup.maxMemory} MiB` : "the queue's";
   const plan = { recordings, sidecar, simulation: build, checks, limits, maxBytes: setup.maxMemory * 2 ** 20 };
-  const report = file === undefined ? undefined : new Report({ file, ...plan });
+  const report = file === undefined ? undefined : new Report({ file, tidy: options.tidy, ...plan });
   try {
     const notice = resume ? await report?.resume(signal) : report?.restart();
     if (notice) onNotice?.(notice);
@@ -107,7 +112,7 @@ export async function* verifyBatch<Declared = Definition>(
     if (left.length === 0) return;
     const verifier = connect ? connect() : await localVerifier(setup, left.length);
     try {
-      yield* verifyAll(verifier, left, report, options) as AsyncGenerator<never>;
+      yield* verifyAll(verifier, left, report, setup.module, options) as AsyncGenerator<never>;
     } finally {
       await report?.write();
     }

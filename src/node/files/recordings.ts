@@ -106,7 +106,13 @@ export interface VerifyFileOptions<S extends SimulationShape = SimulationShape> 
   readonly sidecar?: boolean;
 }
 
-export type FileVerification<Result = unknown> = { readonly file: string } & Verification<Result>;
+export type FileVerification<Result = unknown> = Verification<Result> & {
+  readonly file: string;
+  /** In a batch, with `diverged`: what the file claims, and what its inputs come to now. Null where there is none. */
+  readonly results?: { readonly recorded: unknown; readonly replayed: Result | null };
+  /** In a batch, with `diverged`: the command that names the system and the field. */
+  readonly explain?: string;
+};
 
 /**
  * Gives plain data. A file that cannot be read has the status `failed`.

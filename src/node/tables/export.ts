@@ -7,6 +7,7 @@ import type { SimulationShape } from "../../sim/definition.ts";
 import { aboutFile, writeAtomically, type WriteOptions } from "../files/files.ts";
 import { withReplay } from "../files/open-replay.ts";
 import { findRecordings, type SimulationSource } from "../files/recordings.ts";
+import { seedTypeOfFiles } from "./run-columns.ts";
 import { formatOf, rowsOf, TableOutput, type Exported, type ExportedFile } from "./table-output.ts";
 import type { TableFormat } from "./table-writers.ts";
 
@@ -28,6 +29,7 @@ export async function exportTable<S extends SimulationShape>(
     "where",
     "from",
     "to",
+    "tidy",
     "format",
     "overwrite",
     "backend",
@@ -36,11 +38,12 @@ export async function exportTable<S extends SimulationShape>(
   ]);
   const format = formatOf(out, options.format);
   const names = await findRecordings(paths);
+  const seedType = options.tidy ? await seedTypeOfFiles(names) : undefined;
   return writeAtomically(out, options, async (sink) => {
-    const output = new TableOutput(format, sink);
+    const output = new TableOutput(format, sink, options.tidy);
     const add = (file: string): Promise<ExportedFile> =>
       withReplay(source, file, options, async (replay) => {
-        const { columns, batches } = rowsOf(file, replay, options);
+        const { columns, batches } = rowsOf(file, replay, { ...options, seedType });
         await output.begin(columns);
         let rows = 0;
         for (const batch of batches) {

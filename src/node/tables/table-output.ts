@@ -3,6 +3,8 @@ import { RetickError, unknownName } from "../../errors.ts";
 import { tableOf, type TableColumn, type TableOptions } from "../../inspect/tables.ts";
 import type { Replay } from "../../replay/play/replay.ts";
 import type { Sink } from "../../replay/record/sink.ts";
+import { columnNamer } from "./column-names.ts";
+import { seedCell, settingColumns, type SeedType } from "./run-columns.ts";
 import { TABLE_WRITERS, type TableFormat, type TableWriter } from "./table-writers.ts";
 
 export interface ExportedFile {
@@ -28,19 +30,47 @@ export function formatOf(file: string, given: string | undefined): TableFormat {
   throw new RetickError("usage", `${message} End the file's name with it, or give --format.`);
 }
 
+export interface RowOptions extends TableOptions {
+  /** With `tidy`: the type that holds the seeds of all the recordings. */
+  readonly seedType?: SeedType;
+}
+
+const RECORDING = { name: "recording", type: "string" } as const;
+const TICK = { name: "tick", type: "i32" } as const;
+
+/** All the columns, and the cells that come before `tick` in each row. */
+function frameOf(
+  file: string,
+  { session }: Replay,
+  own: readonly TableColumn[],
+  { tidy, seedType = "string" }: RowOptions,
+): { columns: readonly TableColumn[]; leading: readonly unknown[] } {
+  if (!tidy) return { columns: [RECORDING, TICK, ...own], leading: [file] };
+  const settings = settingColumns(session.simulation.definition.schema.settings);
+  const nameOf = columnNamer(["recording", "seed", "tick"]);
+  const named = (origin: string, columns: readonly TableColumn[]): TableColumn[] =>
+    columns.map(({ name, type }) => ({ name: nameOf(origin, name), type }));
+  const rest = named("input", own);
+  return {
+    columns: [RECORDING, { name: "seed", type: seedType }, ...named("settings", settings.columns), TICK, ...rest],
+    leading: [file, seedCell(seedType, session.seed), ...settings.cells(session.settings)],
+  };
+}
+
 /** One recording's table. Each batch is replayed when it is asked for. */
 export function rowsOf(
   file: string,
   replay: Replay,
-  options: TableOptions,
+  options: RowOptions,
 ): { columns: readonly TableColumn[]; batches: Iterable<unknown[][]> } {
   const table = tableOf(replay, options);
-  const columns = [{ name: "recording", type: "string" }, { name: "tick", type: "i32" }, ...table.columns] as const;
+  const { columns, leading } = frameOf(file, replay, table.columns, options);
   function* batches(): Generator<unknown[][]> {
     const batch: unknown[][] = [];
     for (const result of replay.walk(options)) {
       for (const row of table.rows(result)) {
-        if (batch.push([file, replay.session.ticks, ...row]) * columns.length >= BATCH_CELLS) yield batch.splice(0);
+        if (batch.push([...leading, replay.session.ticks, ...row]) * columns.length >= BATCH_CELLS)
+          yield batch.splice(0);
       }
     }
     if (batch.length > 0) yield batch;
@@ -52,11 +82,13 @@ export function rowsOf(
 export class TableOutput {
   readonly #format: TableFormat;
   readonly #sink: Sink;
+  readonly #tidy: boolean;
   #columns: readonly TableColumn[] = [];
   #writer: TableWriter | undefined;
   #batch: unknown[][] = [];
 
-  constructor(format: TableFormat, sink: Sink) {
+  constructor(format: TableFormat, sink: Sink, tidy = false) {
+    this.#tidy = tidy;
     this.#format = format;
     this.#sink = sink;
   }
@@ -68,7 +100,7 @@ export class TableOutput {
       throw new RetickError("usage", message);
     }
     this.#columns = columns;
-    this.#writer ??= await TABLE_WRITERS[this.#format](columns, this.#sink);
+    this.#writer ??= await TABLE_WRITERS[this.#format](columns, this.#sink, this.#tidy);
   }
 
   add(rows: readonly unknown[][]): void {

@@ -10,10 +10,15 @@ export interface TableWriter {
   finish?(): void;
 }
 
-type OpenWriter = (columns: readonly TableColumn[], sink: Sink) => Promise<TableWriter>;
+/** With `tidy`, each column of JSON Lines has one JSON type. */
+type OpenWriter = (columns: readonly TableColumn[], sink: Sink, tidy?: boolean) => Promise<TableWriter>;
 
 /** A float32 is written with the digits of its exact value, so that any reader gets its bits back. */
 const digitsOf = (value: number): string => (Object.is(value, -0) ? "-0.0" : String(value));
+
+/** Bare, a spreadsheet would take a hash such as 12345678901234e5 for a number. */
+export const hashCell = (format: TableFormat, hash: string): string =>
+  format === "csv" ? hash.replace(/^(?=\d+(e\d+)?$)/, "'") : hash;
 
 const csv: OpenWriter = async (columns, sink) => {
   const { stringify } = await import("csv-stringify/sync");
@@ -23,10 +28,30 @@ const csv: OpenWriter = async (columns, sink) => {
   return { write };
 };
 
-const jsonl: OpenWriter = async (columns, sink) => {
+type Spell = (cell: unknown) => string;
+
+const asItComes: Spell = (cell) => (Number.isFinite(cell) ? digitsOf(cell as number) : toJson(cell));
+const asText: Spell = (cell) => toJson(String(cell));
+/** With a point even if it is whole, or a reader that looks at the first rows would take the column for integers. */
+const asFloat: Spell = (cell) => (Number.isFinite(cell) ? digitsOf(cell as number).replace(/^-?\d+$/, "$&.0") : "null");
+
+/** Most readers of JSON round a number past 2^53, so 64-bit integers are text. */
+const TIDY_SPELLINGS: Record<Exported, Spell> = {
+  i32: String,
+  u32: String,
+  i64: asText,
+  u64: asText,
+  f32: asFloat,
+  f64: asFloat,
+  bool: (cell) => String(Boolean(cell)),
+  text: asText,
+};
+
+const jsonl: OpenWriter = async (columns, sink, tidy) => {
+  const spellings = columns.map(({ type }) => (tidy ? TIDY_SPELLINGS[FIELD_TYPES[type].exported] : asItComes));
   const keys = columns.map(({ name }) => `${toJson(name)}:`);
   const member = (cell: unknown, column: number): string =>
-    keys[column] + (Number.isFinite(cell) ? digitsOf(cell as number) : toJson(cell));
+    keys[column] + (cell === null ? "null" : spellings[column](cell));
   return { write: (rows) => void sink.write(Buffer.from(rows.map((row) => `{${row.map(member).join()}}\n`).join(""))) };
 };
 

@@ -21,7 +21,7 @@ export interface CodeSupply {
 interface Driver {
   runSteps(from: number, to: number): number;
   runTicks(count: number): number;
-  runWorlds?(shelf: number, observations: number, from: number, to: number): number;
+  runWorlds?(shelf: number, outputs: number, from: number, to: number): number;
   readonly world: WebAssembly.Global;
   readonly progress: WebAssembly.Global;
   readonly retreat: WebAssembly.Global;
@@ -120,10 +120,10 @@ export class CompiledSteps {
   }
 
   /** Ticks and observes packed worlds. Gives the first that it left as it was, for the host to take. */
-  runWorlds(shelf: number, observations: number, from: number, to: number): number {
+  runWorlds(shelf: number, outputs: number, from: number, to: number): number {
     if (!this.#driver.runWorlds || !this.#canRunWorlds()) return from;
     try {
-      return this.#driver.runWorlds(shelf, observations, from, to);
+      return this.#driver.runWorlds(shelf, outputs, from, to);
     } catch (error) {
       // The host's tick meets the same error, and tells of it.
       this.#takeBack(error);
@@ -134,7 +134,7 @@ export class CompiledSteps {
   #canRunWorlds(): boolean {
     const { steps } = this;
     for (let step = 0; step < steps.length; step++)
-      if (this.#modes[step] === MODE.host && !steps[step].name.startsWith("action:")) return false;
+      if (this.#modes[step] === MODE.host && !steps[step].name.includes(":")) return false;
     return true;
   }
 
@@ -144,6 +144,11 @@ export class CompiledSteps {
     words[this.#spare.player >> 2] = player;
     bytes.set(payload, this.#spare.payload);
     return this.run(step, step + 1) > step;
+  }
+
+  /** Undefined if the measure is left to the host. */
+  measure(step: number): number | undefined {
+    return this.run(step, step + 1) > step ? this.#live.memory.view.getFloat64(this.#spare.measure, true) : undefined;
   }
 
   #undo(): void {

@@ -26,6 +26,7 @@ export interface Spare {
   readonly player: number;
   readonly payload: number;
   readonly observation: number;
+  readonly measure: number;
   readonly frames: number;
   readonly framesEnd: number;
   readonly boxes: number;
@@ -88,6 +89,7 @@ export function planSpare(
     kinds.reduce((sum, kind) => sum + layout.kinds[kind].capacity, 0);
   const fixed = {
     ...{ modes: take(steps * 2), player: take(4 + needs.payloadBytes) },
+    measure: take(8),
     observation: take(needs.observationSize * 4 + ALIGNMENT),
     ...{ frames: take(Math.max(FRAMES_BYTES, needs.frameBytes)), framesEnd: top },
     ...{ listHeads: take(manifest.lists.length * LIST_HEAD_BYTES), listHeadsEnd: top },

@@ -44,7 +44,7 @@ export function layoutPart(schema: Schema): string {
 
 /** All of a definition but the text of its functions. Compiled systems have that built into them. */
 export function declarationPart({ id, rules, schema, systems, behaviour }: Definition): string {
-  const { actions, done, observe, observationSize } = behaviour;
+  const { actions, done, observe, observationSize, measures = {} } = behaviour;
   const functions: unknown[] = [];
   const plain = (_key: string, value: unknown): unknown => {
     if (typeof value === "bigint" || Object.is(value, -0)) return [String(value)];
@@ -66,6 +66,7 @@ export function declarationPart({ id, rules, schema, systems, behaviour }: Defin
         done,
         observe,
         observationSize,
+        ...Object.entries(measures),
       ],
       plain,
     ),

@@ -12,11 +12,16 @@ import type { Seed, StartOptions } from "../start-options.ts";
 const LARGEST_ROOM = 65536;
 const MOST_SHELF_BYTES = 2 ** 30;
 
+/** The words of the record that tells compiled code what to write of each world. The last begins a list. */
+export const OUTPUTS = { observations: 0, measures: 1, measureCount: 2, measureSteps: 3 };
+
 export interface ShelfNeeds {
   readonly count: number;
   readonly frameBytes: number;
   /** The numbers in an observation that compiled code writes. */
   readonly observationSize: number;
+  /** The compiled steps of the measures that it writes too. */
+  readonly measureSteps: readonly number[];
 }
 
 export type Visit = (session: Session, world: number) => void;
@@ -40,11 +45,14 @@ export class Shelf {
   readonly done: Uint8Array;
   /** What `run` wrote. */
   readonly observations: Float32Array;
+  readonly measures: Float64Array;
+  readonly #measureSteps: readonly number[];
+  readonly #outputs: number;
   readonly #places: Uint32Array;
   readonly #memory: WorldMemory;
   readonly #record: number;
 
-  private constructor(session: Session, { count, frameBytes, observationSize }: ShelfNeeds) {
+  private constructor(session: Session, { count, frameBytes, observationSize, measureSteps }: ShelfNeeds) {
     const { memory } = session.pipeline;
     const { buffer, layout, context } = memory;
     let top = (this.#record = memory.shelf);
@@ -55,6 +63,11 @@ export class Shelf {
     this.frames = new Uint8Array(buffer, take(count * frameBytes), count * frameBytes);
     this.done = new Uint8Array(buffer, take(count), count);
     this.observations = new Float32Array(buffer, take(count * observationSize * 4), count * observationSize);
+    this.measures = new Float64Array(buffer, take(count * measureSteps.length * 8), count * measureSteps.length);
+    this.#measureSteps = measureSteps;
+    const outputs = [this.observations.byteOffset, this.measures.byteOffset, measureSteps.length, ...measureSteps];
+    this.#outputs = take(outputs.length * 4);
+    memory.words.set(outputs, this.#outputs / 4);
     this.#places = new Uint32Array(buffer, take(count * 4), count);
     const [frames, done, places] = [this.frames, this.done, this.#places].map(({ byteOffset }) => byteOffset);
     const words = wordsOf(SHELF, {
@@ -66,8 +79,8 @@ export class Shelf {
 
   /** Undefined if the worlds cannot take turns: they have state outside memory, or an earlier release built the core. */
   static for(simulation: Simulation, start: StartOptions, needs: ShelfNeeds): Shelf | undefined {
-    const { count, frameBytes, observationSize } = needs;
-    const fixedBytes = 512 + count * (frameBytes + 5 + observationSize * 4);
+    const { count, frameBytes, observationSize, measureSteps } = needs;
+    const fixedBytes = 1024 + count * (frameBytes + 5 + observationSize * 4) + (count + 1) * measureSteps.length * 8;
     const canShelve = WebAssembly.Module.exports(simulation.module.module).some(({ name }) => name === "shelveWorld");
     const hasCustomState = Object.keys(simulation.definition.schema.state).length > 0;
     if (!canShelve || hasCustomState || (start.threads ?? 1) !== 1 || fixedBytes > MOST_SHELF_BYTES / 2) return;
@@ -110,7 +123,10 @@ export class Shelf {
   /** Ticks and observes worlds in compiled code, from one on. Gives the first that it left as it was. */
   run(from: number): number {
     const compiled = this.session.pipeline.execution.compiled();
-    return compiled?.runWorlds(this.#record, this.observations.byteOffset, from, this.done.length) ?? from;
+    if (!compiled) return from;
+    const steps = this.#measureSteps;
+    for (let at = 0; at < steps.length; at++) if (!compiled.isCompiled(steps[at])) return from;
+    return compiled.runWorlds(this.#record, this.#outputs, from, this.done.length);
   }
 
   forget(world: number): void {

@@ -3,6 +3,7 @@ import type { World } from "../../ecs/world.ts";
 import { checkOptions, RetickError, show } from "../../errors.ts";
 import type { SimulationShape } from "../definition.ts";
 import { FrameRun } from "../inputs.ts";
+import { measuresOf, readMeasure, type Measure } from "../measures.ts";
 import type { Session } from "../session.ts";
 import { requireSimulation, type Simulation } from "../simulation.ts";
 import { checkSeedValue, checkWholeOption, START_OPTIONS, type Seed, type StartOptions } from "../start-options.ts";
@@ -21,6 +22,8 @@ export interface WorldSetOptions<S extends SimulationShape = SimulationShape> ex
    * call. Without it the simulation's own `observe` is used, which is compiled.
    */
   observe?(world: World<S>, observation: Float32Array): void;
+  /** Those of the simulation's measures to read after each step and reset, such as a reward. */
+  readonly measures?: readonly string[];
 }
 
 /** Worlds that step together, from one array of inputs into one of observations. Make one with `startWorlds`. */
@@ -33,9 +36,12 @@ export class WorldSet<S extends SimulationShape = SimulationShape> {
   readonly observationSize: number;
   /** World after world. Each step and reset rewrites it in place. */
   readonly observations: Float32Array;
+  /** The measures that were asked for, world after world. It is rewritten like `observations`. */
+  readonly measures: Float64Array;
   /** By world: 1 if it has ended. */
   readonly done: Uint8Array;
   readonly #homes: Homes;
+  readonly #measures: readonly Measure[];
   readonly #views: Float32Array[] = [];
   readonly #rows: InputRows;
   readonly #frames: FrameRun;
@@ -44,7 +50,8 @@ export class WorldSet<S extends SimulationShape = SimulationShape> {
   readonly #isDeclared: boolean;
 
   /** @internal */
-  constructor(simulation: Simulation, { count, observationSize, observe, seed = 0, ...start }: WorldSetOptions) {
+  constructor(simulation: Simulation, options: WorldSetOptions) {
+    const { count, observationSize, observe, measures = [], seed = 0, ...start } = options;
     const { behaviour, schema, players: limits } = simulation.definition;
     const { players = limits.min } = start;
     checkWholeOption("worlds", count, 1, MAX_WORLDS);
@@ -64,10 +71,13 @@ export class WorldSet<S extends SimulationShape = SimulationShape> {
     this.inputSize = this.inputFields.length * players;
     this.observationSize = size as number;
     this.observations = new Float32Array(count * this.observationSize);
+    this.#measures = measuresOf(simulation.definition, measures);
+    this.measures = new Float64Array(count * measures.length);
     this.done = new Uint8Array(count);
     this.#observe = chosen;
     const frameBytes = simulation.input.bytes * players;
-    const needs = { count, frameBytes, observationSize: this.#isDeclared ? this.observationSize : 0 };
+    const measureSteps = this.#measures.map(({ step }) => step);
+    const needs = { count, frameBytes, measureSteps, observationSize: this.#isDeclared ? this.observationSize : 0 };
     this.#homes = new Homes(simulation, { ...start, seed }, needs, (session, index) => this.#look(session, index));
     this.#rows = new InputRows(simulation.input, players, this.#homes.frames);
     this.#frames = new FrameRun(this.#homes.frames);
@@ -138,7 +148,9 @@ export class WorldSet<S extends SimulationShape = SimulationShape> {
     const { shelf } = this.#homes;
     if (!this.#isDeclared || !shelf || from === this.count) return from;
     const to = shelf.run(from);
-    const { observations, done, observationSize: size } = this;
+    const { observations, measures, done, observationSize: size } = this;
+    const { length } = this.#measures;
+    for (let at = from * length; at < to * length; at++) measures[at] = shelf.measures[at];
     for (let at = from * size; at < to * size; at++) observations[at] = shelf.observations[at];
     for (let index = from; index < to; index++) done[index] = shelf.done[index];
     return to;
@@ -154,6 +166,8 @@ export class WorldSet<S extends SimulationShape = SimulationShape> {
     const size = this.observationSize;
     const view = (this.#views[index] ??= this.observations.subarray(index * size, (index + 1) * size));
     this.done[index] = session.done ? 1 : 0;
+    const { length } = this.#measures;
+    for (let at = 0; at < length; at++) this.measures[index * length + at] = readMeasure(session, this.#measures[at]);
     if (this.#isDeclared) view.fill(0);
     this.#observe(session.world, view);
   }
@@ -186,6 +200,6 @@ export function startWorlds<S extends SimulationShape>(
   options: WorldSetOptions<NoInfer<S>>,
 ): WorldSet<S> {
   requireSimulation(simulation);
-  checkOptions(options, ["count", "observationSize", "observe", ...START_OPTIONS]);
+  checkOptions(options, ["count", "observationSize", "observe", "measures", ...START_OPTIONS]);
   return new WorldSet(simulation as unknown as Simulation, options as WorldSetOptions);
 }

@@ -73,6 +73,17 @@ export function observeStep({ world, places }: WorldModel, behaviour: AnyBehavio
   };
 }
 
+export const MEASURE = wordAt("measure", ["spare", "measure"], 0, "f64", "temporary");
+
+export function measureStep({ world }: WorldModel, read: (world: never) => number): Step {
+  return () => {
+    setGate("closed");
+    const value = read(world as never);
+    if (typeof value === "number") store(MEASURE, 0, value);
+    else retreat("the measure is no number");
+  };
+}
+
 /** A rejection is left to the host, which has the words of its reason. */
 export function actionStep(model: WorldModel, spec: ActionSpec<Shape>): Step {
   const readPayload = payloadReader(model.places, spec.payload ?? {});

@@ -1,12 +1,12 @@
 import { RetickError } from "../../../errors.ts";
 import { readInput } from "../../files/files.ts";
 import { sidecarOf, type FileVerification } from "../../files/recordings.ts";
-import { verdictOfError } from "../../../replay/verify/verify.ts";
+import { verdictOfError, type Verification } from "../../../replay/verify/verify.ts";
 import { checkSeconds } from "../options.ts";
 import type { BytesTask, FileTask } from "../tasks/verify.ts";
 import type { Verifier } from "../verifier.ts";
 import { checkReachable, parseAddress } from "./address.ts";
-import { Jobs, MAX_JOBS } from "./jobs.ts";
+import { Jobs, MAX_JOBS, type JobKind } from "./jobs.ts";
 import { encodeJob, MAX_JOB_BYTES, type Build } from "./protocol.ts";
 
 /** No further job is sent while a batch has this many bytes of recordings in Redis. */
@@ -26,13 +26,13 @@ async function readTask({ file, sidecar: hasSidecar, checks }: FileTask): Promis
 /** Sends each file's bytes to a queue's workers, so they need no shared disk. */
 class QueueVerifier implements Verifier {
   readonly width = MAX_JOBS;
-  readonly #jobs: Jobs;
+  readonly #jobs: Jobs<Verification>;
   #queuedBytes = 0;
   #onRoom: (() => void) | undefined;
   /** Files are read one at a time, and only when there is room for another. */
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(jobs: Jobs) {
+  constructor(jobs: Jobs<Verification>) {
     this.#jobs = jobs;
   }
 
@@ -46,7 +46,7 @@ class QueueVerifier implements Verifier {
     return this.#jobs.close();
   }
 
-  async #send(task: FileTask): Promise<{ verdict: ReturnType<Jobs["run"]> }> {
+  async #send(task: FileTask): Promise<{ verdict: Promise<Verification> }> {
     while (this.#queuedBytes >= MAX_QUEUED_BYTES) await new Promise<void>((resolve) => (this.#onRoom = resolve));
     try {
       const read = await readTask(task);
@@ -64,14 +64,25 @@ class QueueVerifier implements Verifier {
   }
 }
 
+interface QueueOptions {
+  readonly wait?: number;
+  onNotice?(notice: string): void;
+}
+
 /** Throws if Redis cannot be used. Gives the function that connects for good. */
-export async function reachQueue(
+export async function reachJobs<Answer>(
+  kind: JobKind<Answer>,
   url: string,
   build: Build,
-  { wait = 30, onNotice }: { readonly wait?: number; onNotice?(notice: string): void },
-): Promise<() => Verifier> {
+  { wait = 30, onNotice }: QueueOptions,
+): Promise<() => Jobs<Answer>> {
   const address = parseAddress(url);
   checkSeconds("wait", wait);
   await checkReachable(address);
-  return () => new QueueVerifier(new Jobs(address, build, wait, onNotice));
+  return () => new Jobs(kind, address, build, wait, onNotice);
+}
+
+export async function reachQueue(url: string, build: Build, options: QueueOptions): Promise<() => Verifier> {
+  const connect = await reachJobs<Verification>({ name: "verify", lost: verdictOfError }, url, build, options);
+  return () => new QueueVerifier(connect());
 }

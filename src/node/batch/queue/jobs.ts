@@ -1,31 +1,38 @@
 import { Queue, QueueEvents } from "bullmq";
 import { RetickError } from "../../../errors.ts";
-import { verdictOfError, type Verification } from "../../../replay/verify/verify.ts";
 import { decodeExact } from "../exact-json.ts";
 import { causeOf, type Address } from "./address.ts";
 import { Connection } from "./connection.ts";
-import { KEEP_SECONDS, PREFIX, queueName, type Build, type JobData } from "./protocol.ts";
+import { KEEP_SECONDS, PREFIX, queueName, type Build } from "./protocol.ts";
 
 /** The most jobs that one batch has in Redis. */
 export const MAX_JOBS = 512;
 const CHECK_MS = 1000;
 const KEPT = { age: KEEP_SECONDS, count: 2 * MAX_JOBS };
 
-interface Pending {
-  readonly data: JobData;
-  readonly verdict: Promise<Verification>;
-  resolve(verdict: Verification): void;
+/** What a batch asks of the workers. */
+export interface JobKind<Answer> {
+  readonly name: "verify" | "sweep";
+  /** The answer for a job that no worker could finish. */
+  lost(reason: string): Answer;
+}
+
+interface Pending<Answer> {
+  readonly data: object;
+  readonly verdict: Promise<Answer>;
+  resolve(verdict: Answer): void;
   reject(error: Error): void;
 }
 
 const ignore = (): void => undefined;
 
 /** A batch's jobs in Redis. It trusts Redis to keep none of them, and sends again those that have gone. */
-export class Jobs {
+export class Jobs<Answer> {
+  readonly #kind: JobKind<Answer>;
   readonly #connection: Connection;
-  readonly #queue: Queue<JobData, string>;
+  readonly #queue: Queue<object, string>;
   readonly #events: QueueEvents;
-  readonly #pending = new Map<string, Pending>();
+  readonly #pending = new Map<string, Pending<Answer>>();
   readonly #watchdog: NodeJS.Timeout;
   readonly #noWorker: string;
   readonly #onNotice: ((notice: string) => void) | undefined;
@@ -35,15 +42,22 @@ export class Jobs {
   #isChecking = false;
   #failure: Error | undefined;
 
-  constructor(address: Address, build: Build, wait: number, onNotice?: (notice: string) => void) {
+  constructor(
+    kind: JobKind<Answer>,
+    address: Address,
+    build: Build,
+    wait: number,
+    onNotice?: (notice: string) => void,
+  ) {
     const { shown } = address;
+    this.#kind = kind;
     this.#onNotice = onNotice;
     this.#noWorker =
       `No worker at ${shown} has this build of "${build.id}" (${build.build}). ` +
       "Start `retick worker --queue URL` with the same simulation, assets and version of retick.";
     this.#connection = new Connection(address, onNotice);
     const options = { connection: this.#connection.redis, prefix: PREFIX };
-    this.#queue = new Queue<JobData, string>(queueName(build), {
+    this.#queue = new Queue<object, string>(queueName(build), {
       ...options,
       defaultJobOptions: { attempts: 3, removeOnComplete: KEPT, removeOnFail: KEPT, stackTraceLimit: 0 },
       streams: { events: { maxLen: 4 * MAX_JOBS } },
@@ -61,15 +75,15 @@ export class Jobs {
   }
 
   /** Equal recordings share one job. */
-  run(id: string, data: JobData): Promise<Verification> {
+  run(id: string, data: object): Promise<Answer> {
     if (this.#failure) return Promise.reject(this.#failure);
     const shared = this.#pending.get(id);
     if (shared) return shared.verdict;
-    let handlers!: Pick<Pending, "resolve" | "reject">;
-    const verdict = new Promise<Verification>((resolve, reject) => (handlers = { resolve, reject }));
+    let handlers!: Pick<Pending<Answer>, "resolve" | "reject">;
+    const verdict = new Promise<Answer>((resolve, reject) => (handlers = { resolve, reject }));
     this.#pending.set(id, { data, verdict, ...handlers });
     // If this fails, the next check finds the job missing.
-    this.#queue.add("verify", data, { jobId: id }).catch(ignore);
+    this.#queue.add(this.#kind.name, data, { jobId: id }).catch(ignore);
     return verdict;
   }
 
@@ -88,7 +102,7 @@ export class Jobs {
     for (const { reject } of this.#pending.values()) reject(error);
   }
 
-  #settle(id: string, verdict: Verification): void {
+  #settle(id: string, verdict: Answer): void {
     const pending = this.#pending.get(id);
     if (!pending) return;
     this.#pending.delete(id);
@@ -118,13 +132,13 @@ export class Jobs {
     }
   }
 
-  async #checkJob(id: string, data: JobData): Promise<void> {
+  async #checkJob(id: string, data: object): Promise<void> {
     const state = await this.#queue.getJobState(id);
     if (!this.#pending.has(id) || this.#failure) return;
-    if (state === "unknown") return void (await this.#queue.add("verify", data, { jobId: id }));
+    if (state === "unknown") return void (await this.#queue.add(this.#kind.name, data, { jobId: id }));
     const job = state === "completed" || state === "failed" ? await this.#queue.getJob(id) : undefined;
     if (!job?.finishedOn) return;
     if (job.returnvalue) this.#complete(id, job.returnvalue);
-    else this.#settle(id, verdictOfError(`No worker could finish it: ${job.failedReason}.`));
+    else this.#settle(id, this.#kind.lost(`No worker could finish it: ${job.failedReason}.`));
   }
 }

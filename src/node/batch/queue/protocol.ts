@@ -17,6 +17,11 @@ export interface JobData {
   readonly checks: string;
 }
 
+/** One run of a sweep: its seed, settings and ticks. */
+export interface SweepJobData {
+  readonly run: string;
+}
+
 export const PREFIX = "retick";
 export const MAX_JOB_BYTES = 16 * 2 ** 20;
 /** How long a finished job stays if no batch collects it. */
@@ -27,10 +32,12 @@ export const queueName = ({ build }: Build): string => `verify-${build}`;
 
 const toText = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
 
-/** The id is a digest of the data, and BullMQ ignores an id that it has, so sending a job again does no harm. */
+/** BullMQ ignores an id that it has, so sending a job again does no harm. */
+export const idOf = (data: JobData | SweepJobData): string => `sha256-${digestOf(JSON.stringify(data))}`;
+
 export function encodeJob({ bytes, sidecar, checks }: BytesTask): { id: string; data: JobData } {
   const data = { bytes: toText(bytes), sidecar: sidecar && toText(sidecar), checks: encodeExact(checksOf(checks)) };
-  return { id: `sha256-${digestOf(JSON.stringify(data))}`, data };
+  return { id: idOf(data), data };
 }
 
 export function decodeJob({ bytes, sidecar, checks }: JobData): BytesTask {

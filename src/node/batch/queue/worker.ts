@@ -1,14 +1,15 @@
 import { once } from "node:events";
 import { Queue, Worker, type Job } from "bullmq";
-import { encodeExact } from "../exact-json.ts";
+import { decodeExact, encodeExact } from "../exact-json.ts";
 import { batchFingerprint } from "../fingerprint.ts";
 import { openModule } from "../open-module.ts";
 import { resolveSetup, type ModulePath, type PoolOptions } from "../options.ts";
 import { Pool } from "../pool.ts";
+import { lostRun } from "../tasks/sweep.ts";
 import { verdictOfLostThread } from "../verifier.ts";
 import { checkReachable, parseAddress } from "./address.ts";
 import { Connection } from "./connection.ts";
-import { decodeJob, KEEP_SECONDS, PREFIX, queueName, type Build, type JobData } from "./protocol.ts";
+import { decodeJob, KEEP_SECONDS, PREFIX, queueName, type Build, type JobData, type SweepJobData } from "./protocol.ts";
 
 export interface ServeOptions extends PoolOptions {
   /** The worker then finishes the jobs that it has, and returns. */
@@ -23,7 +24,7 @@ const SWEEP_MS = 60_000;
 
 const ignore = (): void => undefined;
 
-/** Verifies what a queue holds for one simulation. Gives the number of jobs that it did. */
+/** Does what a queue holds for one simulation. Gives the number of jobs that it did. */
 export async function serveQueue(simulation: ModulePath, url: string, options: ServeOptions): Promise<number> {
   const { signal } = options;
   const [setup, address] = [resolveSetup(simulation, options), parseAddress(url)];
@@ -36,14 +37,17 @@ export async function serveQueue(simulation: ModulePath, url: string, options: S
   const shared = { connection: connection.redis, prefix: PREFIX };
   const running = new Set<Promise<unknown>>();
   let done = 0;
-  const verifyJob = async ({ data }: Job<JobData>): Promise<string> => {
-    const verdict = pool.run("verifyBytes", decodeJob(data)).catch(verdictOfLostThread);
+  const doJob = async ({ data }: Job<JobData | SweepJobData>): Promise<string> => {
+    const verdict =
+      "run" in data
+        ? pool.run("sweepRun", decodeExact(data.run)).catch(lostRun)
+        : pool.run("verifyBytes", decodeJob(data)).catch(verdictOfLostThread);
     running.add(verdict);
     const answer = encodeExact(await verdict.finally(() => running.delete(verdict)));
     done++;
     return answer;
   };
-  const worker = new Worker(queueName(build), verifyJob, { ...shared, ...RECOVERY, concurrency: pool.width });
+  const worker = new Worker(queueName(build), doJob, { ...shared, ...RECOVERY, concurrency: pool.width });
   // Losing Redis is told by the connection, and what else goes wrong with a job leads to another attempt.
   worker.on("error", ignore);
   worker.on("failed", (_, error) => options.onNotice(`A job failed: ${error.message}`));

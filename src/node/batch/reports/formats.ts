@@ -2,6 +2,8 @@ import { extname } from "node:path";
 import { RetickError } from "../../../errors.ts";
 import type { FileVerification } from "../../files/recordings.ts";
 import { isObject, toJson } from "../../../replay/format/json.ts";
+import { hashCell } from "../../tables/table-writers.ts";
+import { tidyFormat } from "./tidy.ts";
 
 /** `verdicts` may be called more than once, so that no format has to hold them all. */
 export type ReportFormat = (verdicts: () => Iterable<FileVerification>) => AsyncGenerator<string>;
@@ -32,18 +34,24 @@ const csv: ReportFormat = async function* (verdicts) {
   const members = resultMembers(verdicts());
   const results = members.length > 0 ? members.map((name) => `result.${name}`) : ["result"];
   const own = ["file", "status", "reason", "ticks", "provedFromTick", "stateHash", "divergedAtTick", "channel"];
-  yield stringify([[...own, ...results]], options);
-  for (const { file, status, reason, ticks, provedFromTick, stateHash, divergence, result } of verdicts()) {
-    // Bare, a spreadsheet would take a hash such as 12345678901234e5 for a number.
-    const hash = stateHash && stateHash.replace(/^(?=\d+(e\d+)?$)/, "'");
+  let hasDiverged = false;
+  for (const { status } of verdicts()) hasDiverged ||= status === "diverged";
+  yield stringify(
+    [[...own, ...results, ...(hasDiverged ? ["recordedResult", "replayedResult", "explain"] : [])]],
+    options,
+  );
+  for (const verdict of verdicts()) {
+    const { file, status, reason, ticks, provedFromTick, stateHash, divergence, result } = verdict;
+    const hash = stateHash && hashCell("csv", stateHash);
+    const lead = hasDiverged ? [verdict.results?.recorded, verdict.results?.replayed, verdict.explain] : [];
     const cells = members.length > 0 ? members.map((name) => (isObject(result) ? result[name] : null)) : [result];
     const row = [file, status, reason, ticks, provedFromTick, hash, divergence?.tick, divergence?.channel];
-    yield stringify([[...row, ...cells]], options);
+    yield stringify([[...row, ...cells, ...lead]], options);
   }
 };
 
 /** XML has no way to write most control characters, or half a surrogate pair. */
-const xml = (text: string): string =>
+export const xml = (text: string): string =>
   text
     .replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD")
     .replace(/[<>&"\t\n\r]/g, (c) => `&#${c.charCodeAt(0)};`);
@@ -73,8 +81,9 @@ const FORMATS: Readonly<Record<string, ReportFormat>> = {
   ".xml": junit,
 };
 
-export function formatOf(file: string): ReportFormat {
+export function formatOf(file: string, tidy = false): ReportFormat {
   const format = FORMATS[extname(file).toLowerCase()];
-  if (format) return format;
+  if (tidy && format === junit) throw new RetickError("usage", "--tidy makes a table: name a .csv or .jsonl report.");
+  if (format) return tidy ? tidyFormat(format === csv ? "csv" : "jsonl") : format;
   throw new RetickError("usage", `The report ${file} has no known format. End its name in .jsonl, .csv or .xml.`);
 }

@@ -13,7 +13,7 @@ export interface Heading {
   readonly checks: string;
 }
 
-export interface Entry {
+export interface VerdictEntry {
   /** Of the recording's bytes. Null if they could not be read. */
   readonly digest: string | null;
   /** The limits on time and memory that it ran under. */
@@ -21,23 +21,26 @@ export interface Entry {
   readonly verdict: FileVerification;
 }
 
-function parse(line: string): Partial<Heading & Entry> {
+function parse<Entry>(line: string): Partial<Heading & Entry> {
   try {
     const value = decodeExact(line);
-    return isObject(value) ? value : {};
+    return (isObject(value) ? value : {}) as Partial<Heading & Entry>;
   } catch {
-    return {};
+    return {} as Partial<Heading & Entry>;
   }
 }
 
-/** Verdicts on disk, a line each, written before anyone hears of them. Only their places are kept in memory. */
-export class Journal {
+/** Entries on disk, a line each, written before anyone hears of them. Only their places are kept in memory. */
+export class Journal<Entry extends object> {
+  readonly #keyOf: (entry: Partial<Entry>) => string | undefined;
   readonly #file: string;
   readonly #descriptor: number;
   readonly #places = new Map<string, readonly [start: number, length: number]>();
   #size = 0;
 
-  constructor(file: string) {
+  /** `keyOf` names what an entry is about, and gives nothing for a line that is no entry. */
+  constructor(file: string, keyOf: (entry: Partial<Entry>) => string | undefined) {
+    this.#keyOf = keyOf;
     this.#file = file;
     this.#descriptor = writing(file, () => {
       mkdirSync(dirname(file), { recursive: true });
@@ -51,11 +54,11 @@ export class Journal {
     const input = createReadStream(this.#file);
     let heading: Partial<Heading> | undefined;
     for await (const line of createInterface({ input })) {
-      const [record, length] = [parse(line), Buffer.byteLength(line) + 1];
-      const file = record.verdict?.file;
-      if (this.#size + length > size || typeof (heading ? file : record.simulation) !== "string") break;
-      if (file === undefined) heading = record;
-      else this.#places.set(file, [this.#size, length]);
+      const [record, length] = [parse<Entry>(line), Buffer.byteLength(line) + 1];
+      const key = this.#keyOf(record);
+      if (this.#size + length > size || typeof (heading ? key : record.simulation) !== "string") break;
+      if (key === undefined) heading = record;
+      else this.#places.set(key, [this.#size, length]);
       this.#size += length;
     }
     input.destroy();
@@ -73,12 +76,12 @@ export class Journal {
   add(entry: Entry): void {
     const start = this.#size;
     this.#append(entry);
-    this.#places.set(entry.verdict.file, [start, this.#size - start]);
+    this.#places.set(this.#keyOf(entry) as string, [start, this.#size - start]);
   }
 
-  /** The latest entry for a file. */
-  get(file: string): Entry | undefined {
-    const [start, length] = this.#places.get(file) ?? [];
+  /** The latest entry with a key. */
+  get(key: string): Entry | undefined {
+    const [start, length] = this.#places.get(key) ?? [];
     if (start === undefined || length === undefined) return undefined;
     const line = Buffer.allocUnsafe(length);
     readSync(this.#descriptor, line, 0, length, start);

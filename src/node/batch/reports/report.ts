@@ -4,22 +4,23 @@ import { setImmediate } from "node:timers/promises";
 import { checkWritable, isSmall, writeAtomically, writing } from "../../files/files.ts";
 import { sidecarOf, type FileVerification } from "../../files/recordings.ts";
 import { formatOf, jsonLine, jsonLines, type ReportFormat } from "./formats.ts";
-import { Journal, type Heading } from "./journal.ts";
+import { Journal, type Heading, type VerdictEntry } from "./journal.ts";
 
 export interface ReportPlan extends Heading {
   readonly file: string;
   readonly recordings: readonly string[];
   readonly sidecar: boolean | undefined;
+  readonly tidy: boolean | undefined;
   readonly limits: string;
   readonly maxBytes: number;
 }
 
-const journalOf = (report: string): string => `${report}.journal`;
+export const journalOf = (report: string): string => `${report}.journal`;
 const WRITE_CHARACTERS = 1 << 16;
 
 /** A file with a journal beside it is an earlier report, and may be replaced unasked. */
-export function checkReport(file: string, overwrite: boolean | undefined): void {
-  formatOf(file);
+export function checkReport(file: string, { overwrite, tidy }: { overwrite?: boolean; tidy?: boolean }): void {
+  formatOf(file, tidy);
   checkWritable(file, { overwrite: overwrite || existsSync(journalOf(file)) });
 }
 
@@ -27,14 +28,14 @@ export function checkReport(file: string, overwrite: boolean | undefined): void 
 export class Report {
   readonly #plan: ReportPlan;
   readonly #format: ReportFormat;
-  readonly #journal: Journal;
+  readonly #journal: Journal<VerdictEntry>;
   /** The recordings whose entries in the journal hold for this batch. */
   readonly #settled = new Set<string>();
 
   constructor(plan: ReportPlan) {
     this.#plan = plan;
-    this.#format = formatOf(plan.file);
-    this.#journal = new Journal(journalOf(plan.file));
+    this.#format = formatOf(plan.file, plan.tidy);
+    this.#journal = new Journal(journalOf(plan.file), ({ verdict }) => verdict?.file);
   }
 
   restart(): void {

@@ -8,13 +8,13 @@ import type { Setup } from "../options.ts";
 export class TaskContext {
   readonly source: SimulationSource;
   readonly sessions: SessionCache;
-  readonly #backend: Setup["backend"];
+  readonly setup: Setup;
   readonly #maxBytes: number;
 
-  constructor(source: SimulationSource, { backend, maxMemory }: Setup) {
+  constructor(source: SimulationSource, setup: Setup) {
     this.source = source;
-    this.#backend = backend;
-    this.#maxBytes = maxMemory * 2 ** 20;
+    this.setup = setup;
+    this.#maxBytes = setup.maxMemory * 2 ** 20;
     this.sessions = new SessionCache(this.#maxBytes);
   }
 
@@ -22,6 +22,6 @@ export class TaskContext {
   replayOptions(given?: Partial<Limits>): Omit<ReplayOptions, "sidecar"> {
     const limits = resolveLimits(given);
     const [fileBytes, chunkBytes] = [limits.fileBytes, limits.chunkBytes].map((own) => Math.min(own, this.#maxBytes));
-    return { backend: this.#backend, sessions: this.sessions, limits: { ...limits, fileBytes, chunkBytes } };
+    return { backend: this.setup.backend, sessions: this.sessions, limits: { ...limits, fileBytes, chunkBytes } };
   }
 }

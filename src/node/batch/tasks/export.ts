@@ -2,14 +2,14 @@ import { writeFileSync } from "node:fs";
 import { serialize } from "node:v8";
 import { writing } from "../../files/files.ts";
 import { withReplay } from "../../files/open-replay.ts";
-import { rowsOf, type ExportedFile } from "../../tables/table-output.ts";
+import { rowsOf, type ExportedFile, type RowOptions } from "../../tables/table-output.ts";
 import { TABLE_WRITERS, type TableFormat } from "../../tables/table-writers.ts";
-import type { TableColumn, TableOptions } from "../../../inspect/tables.ts";
+import type { TableColumn } from "../../../inspect/tables.ts";
 import type { TaskContext } from "./context.ts";
 
 export interface ExportTask {
   readonly file: string;
-  readonly table: TableOptions;
+  readonly table: RowOptions;
   readonly format: TableFormat;
   /** How the names of its parts begin. */
   readonly stem: string;
@@ -34,7 +34,7 @@ export function exportParts(context: TaskContext, { file, table, format, stem }:
       writing(part, () => writeFileSync(part, bytes));
       parts.push(part);
     };
-    const text = format === "parquet" ? undefined : await TABLE_WRITERS[format](columns, { write });
+    const text = format === "parquet" ? undefined : await TABLE_WRITERS[format](columns, { write }, table.tidy);
     for (const batch of batches) {
       rows += batch.length;
       if (text) text.write(batch);

@@ -1,5 +1,6 @@
-import { simulationFor, verifyFile, type FileVerification } from "../../files/recordings.ts";
-import { readRecording } from "../../../replay/format/recording.ts";
+import { replayedResult } from "../../../diagnose/replayed-result.ts";
+import { readRecordingFile, simulationFor, verifyFile, type FileVerification } from "../../files/recordings.ts";
+import { readRecording, type Recording } from "../../../replay/format/recording.ts";
 import { verdictOfError, verify, type Verification, type VerifyOptions } from "../../../replay/verify/verify.ts";
 import type { SimulationShape } from "../../../sim/definition.ts";
 import type { TaskContext } from "./context.ts";
@@ -30,16 +31,37 @@ export interface BytesTask {
   readonly checks: Checks;
 }
 
+/** A verdict stops at the divergence, and whether the outcome has changed is the next thing that anyone asks. */
+async function withResults<Verdict extends Verification>(
+  context: TaskContext,
+  verdict: Verdict,
+  read: () => Recording | Promise<Recording>,
+  { limits }: Checks,
+): Promise<Verdict> {
+  if (verdict.status !== "diverged") return verdict;
+  try {
+    const recording = await read();
+    const simulation = await simulationFor(context.source, recording);
+    const replayed = verdict.result ?? replayedResult(simulation, recording, context.replayOptions(limits));
+    return { ...verdict, results: { recorded: recording.ending?.result ?? null, replayed } };
+  } catch {
+    return verdict;
+  }
+}
+
 export function verifyPath(context: TaskContext, { file, sidecar, checks }: FileTask): Promise<FileVerification> {
   const options = { sidecar, ...checksOf(checks), ...context.replayOptions(checks.limits) };
-  return verifyFile(context.source, file, options).catch((error: unknown) => ({ file, ...verdictOfError(error) }));
+  return verifyFile(context.source, file, options)
+    .then((verdict) => withResults(context, verdict, () => readRecordingFile(file, options), checks))
+    .catch((error: unknown) => ({ file, ...verdictOfError(error) }));
 }
 
 export async function verifyBytes(context: TaskContext, { bytes, sidecar, checks }: BytesTask): Promise<Verification> {
   try {
     const options = { sidecar, ...checksOf(checks), ...context.replayOptions(checks.limits) };
     const recording = readRecording(bytes, options);
-    return verify(await simulationFor(context.source, recording), recording, options);
+    const verdict = verify(await simulationFor(context.source, recording), recording, options);
+    return await withResults(context, verdict, () => recording, checks);
   } catch (error) {
     return verdictOfError(error);
   }
