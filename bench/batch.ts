@@ -29,7 +29,11 @@ function retick(...args: unknown[]): { seconds: number; cpuSeconds: number; peak
   const started = performance.now();
   const output = node("--import", new URL("batch/usage.js", import.meta.url), here("../dist/cli/main.js"), ...args);
   const seconds = (performance.now() - started) / 1000;
-  return { seconds, output, ...JSON.parse(readFileSync(join(folder, "usage.json"), "utf8")) };
+  const file = join(folder, "usage.jsonl");
+  const processes = readFileSync(file, "utf8").trim().split("\n");
+  rmSync(file);
+  const sum = (name: string): number => processes.reduce((total, line) => total + JSON.parse(line)[name], 0);
+  return { seconds, output, cpuSeconds: sum("cpuSeconds"), peakBytes: sum("peakBytes") };
 }
 
 function record(name: keyof typeof SIZES, ticks: number, ...settings: string[]): { seconds: number; bytes: number } {

@@ -1,12 +1,12 @@
-// Loaded before a command, to leave what its process used, all threads together, in the working folder.
+// Loaded before a command, to leave a line on what each of its processes used in the working folder.
 
-import { writeFileSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { isMainThread } from "node:worker_threads";
 
 if (isMainThread) {
   process.on("exit", () => {
     const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
     const usage = { cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakBytes: maxRSS * 1024 };
-    writeFileSync("usage.json", JSON.stringify(usage));
+    appendFileSync("usage.jsonl", `${JSON.stringify(usage)}\n`);
   });
 }

@@ -2,15 +2,18 @@ import { constants } from "node:os";
 import { count } from "./reports/output.ts";
 import { Progress } from "./reports/progress.ts";
 
-/** The first Ctrl-C or SIGTERM aborts the signal, with a shell's exit status as its reason. The second kills. */
+/**
+ * The first Ctrl-C or SIGTERM aborts the signal, with a shell's exit status as its reason. The second exits, as does a
+ * hang-up, which still removes temporary files.
+ */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  const names = ["SIGINT", "SIGTERM"] as const;
-  const stop = (name: NodeJS.Signals): void => {
-    for (const other of names) process.off(other, stop);
-    controller.abort(128 + constants.signals[name]);
-  };
-  for (const name of names) process.on(name, stop);
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    const status = 128 + constants.signals[name];
+    process.on(name, () =>
+      controller.signal.aborted || name === "SIGHUP" ? process.exit(status) : controller.abort(status),
+    );
+  }
   return controller.signal;
 }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { messageOf, RetickError } from "../errors.ts";
+import { divertConsole } from "../node/divert-console.ts";
 import { SystemError } from "../sim/errors.ts";
 import { VERSION } from "../version.ts";
 import { declareBench } from "./commands/bench.ts";
@@ -55,14 +56,14 @@ for (const declare of [
 ])
   declare(program);
 
-// A reader such as `head` may stop listening.
-process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === "EPIPE" ? EXIT.ok : EXIT.wrongCall),
-);
+// A reader such as `head` may stop listening. The command still runs to its end, since its status is its verdict.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || process.exit(EXIT.wrongCall));
+}
 
 // What a simulation logs must not end up inside the JSON document.
 const wantsJson = process.argv.includes("--json");
-if (wantsJson) globalThis.console = new console.Console(process.stderr);
+if (wantsJson) divertConsole(process.stderr);
 
 try {
   await program.parseAsync();

@@ -4,7 +4,7 @@ import { defineSimulation, t } from "retick";
 
 const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
-/** What a recording does to the thread that replays it, once TRIALS_ARMED is set. */
+/** What a recording does to the process that replays it, once TRIALS_ARMED is set. */
 const FATES = {
   none() {},
   spin() {
@@ -17,11 +17,19 @@ const FATES = {
   throw() {
     throw new Error("The floor gave way.");
   },
+  grow() {
+    for (const kept = []; ;) kept.push(0.5);
+  },
+  buffers() {
+    for (const kept = []; ;) kept.push(new Uint8Array(1 << 24).fill(1));
+  },
   log: () => console.log("chatter"),
   wait() {
     while (!existsSync(process.env.TRIALS_GATE)) pause(10);
   },
 };
+
+if (process.env.TRIALS_STILLBORN && process.send) process.exit(9);
 
 /** A counter whose recordings can misbehave, and whose replays leave a trace in TRIALS_LOG. */
 export default defineSimulation({

@@ -24,7 +24,7 @@ test("each file of a mixed folder gets its status, and the verdict that it gets 
   expect(linesOf(join(cwd, "mixed.jsonl")).map((line) => JSON.parse(line))).toEqual(alone);
 });
 
-test("a file that is endless, huge or fatal to its thread stops no other", async () => {
+test("a file that is endless, huge or fatal to its process stops no other", async () => {
   const putTrial = async (name, settings) => put(join(cwd, "hostile", name), await recordingOf({ settings }));
   for (const fate of ["exit", "hoard", "log", "spin", "throw"]) await putTrial(`${fate}.rtk`, { fate });
   await putTrial("wide.rtk", { crates: 6_000_000 });
@@ -33,7 +33,7 @@ test("a file that is endless, huge or fatal to its thread stops no other", async
   const limits = ["--jobs", 1, "--timeout", 5, "--max-memory", 48];
   const { json, stderr } = run(["hostile", "seeds", "--json", ...limits], { TRIALS_ARMED: "1" });
   expect(json.files.slice(0, 7).map(({ status, reason }) => `${status}: ${reason}`)).toEqual([
-    expect.stringMatching(/^failed: Its thread crashed.*3/),
+    expect.stringMatching(/^failed: Its process ended with status 3/),
     expect.stringMatching(/^failed: It used up 48 MiB.*--max-memory/),
     "ok: undefined",
     expect.stringMatching(/^rejected: .*52428800 bytes/),
@@ -44,7 +44,7 @@ test("a file that is endless, huge or fatal to its thread stops no other", async
   expect([json.counts.ok, stderr]).toEqual([13, expect.stringContaining("chatter")]);
 });
 
-test("a glob chooses files, the work is spread over threads, and finding nothing is an error", () => {
+test("a glob chooses files, the work is spread over processes, and finding nothing is an error", () => {
   const log = join(cwd, "threads.log");
   const { json } = run(["s*/seed-{1,2}*.rtk", "--json", "--jobs", 2], { TRIALS_LOG: log });
   expect(json.files.map(({ file }) => file)).toEqual([1, 2, 10, 11].map((seed) => `seeds/seed-${seed}.rtk`));

@@ -26,6 +26,12 @@ export async function startRedis(durable = false) {
       server.child.kill("SIGKILL");
       await server.ended;
     },
+    /** Gives the URL of a new user with these ACL rules. */
+    async urlOfUser(name, rules) {
+      const client = new Redis(redis.options);
+      await client.acl("SETUSER", name, "on", `>${PASSWORD}`, ...rules.split(" ")).finally(() => client.disconnect());
+      return `redis://${name}:${PASSWORD}@127.0.0.1:${port}`;
+    },
     /** The keys that hold jobs. */
     async jobKeys() {
       const client = new Redis(redis.options);

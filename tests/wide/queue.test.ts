@@ -98,6 +98,31 @@ describe.concurrent("a queue", () => {
     await queue.close();
   });
 
+  test("works under a user without the dangerous commands, and counts no worker of another database", async () => {
+    const redis = await startRedis();
+    const url = await redis.urlOfUser("managed", "~retick:* +@all -@dangerous");
+    const worker = await startWorker(`${url}/1`);
+    const [served, unserved] = [verify(`${url}/1`, "runs/seed-1.rtk"), verify(url, "runs/seed-1.rtk", "--wait", 1)];
+    expect([await served.ended, served.stdout]).toEqual([0, expect.stringMatching(/^ok/)]);
+    expect([await unserved.ended, unserved.stderr]).toEqual([2, expect.stringContaining("retick: No worker at")]);
+    worker.child.kill("SIGTERM");
+    expect(await worker.ended).toBe(0);
+    expect(worker.stderr.trim().split("\n")).toHaveLength(2);
+  });
+
+  test.each(["~other:* +@all", "~* +@all -@scripting", "~* +@all -@blocking"])(
+    "names what is missing under the rules %s",
+    async (rules) => {
+      const url = await (await startRedis()).urlOfUser("narrow", rules);
+      for (const command of [start(["worker", "--queue", url, "--jobs", 1]), verify(url, "runs/seed-1.rtk")]) {
+        expect([await command.ended, command.stderr]).toEqual([
+          2,
+          expect.stringContaining("denies what the queue needs"),
+        ]);
+      }
+    },
+  );
+
   test("says so when the password is wrong, and when Redis goes or is gone", async () => {
     const redis = await startRedis();
     const ending = async (running) => [await running.ended, running.stdout + running.stderr];

@@ -1,4 +1,4 @@
-import { writeAtomically } from "../../node/files/files.ts";
+import { checkWritable, writeAtomically } from "../../node/files/files.ts";
 import { readRecording, type Recording } from "../../replay/format/recording.ts";
 import type { Simulation } from "../../sim/simulation.ts";
 import { withRecording } from "../flags/open-recording.ts";
@@ -12,12 +12,12 @@ export async function rewrite(
   flags: SimFlags & RecordFlags,
   make: (simulation: Simulation, recording: Recording) => Promise<Uint8Array>,
 ): Promise<void> {
-  const { metadata } = await writeAtomically(flags.out, { overwrite: flags.force }, async (sink) => {
-    const made = await withRecording(file, flags, make);
-    sink.write(made);
-    return readRecording(made);
-  });
-  const { startTick, endTick, bytes } = metadata;
+  const options = { overwrite: flags.force };
+  checkWritable(flags.out, options);
+  // Made first, since Ctrl-C during the replay would leave a draft behind.
+  const made = await withRecording(file, flags, make);
+  await writeAtomically(flags.out, options, (sink) => sink.write(made));
+  const { startTick, endTick, bytes } = readRecording(made).metadata;
   if (flags.json) printJson({ file: flags.out, startTick, endTick, ticks: endTick, bytes });
   else print(`Wrote ${flags.out}: ticks ${count(startTick)} to ${count(endTick)}, ${count(bytes)} bytes.`);
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { deserialize } from "node:v8";
 import { aboutFile, writeAtomically, type WriteOptions } from "../files/files.ts";
 import { seedTypeOfFiles } from "../tables/run-columns.ts";
+import { temporary } from "../files/temporary.ts";
 import { formatOf, TableOutput, type Exported, type ExportedFile } from "../tables/table-output.ts";
 import type { TableOptions } from "../../inspect/tables.ts";
 import { openModule } from "./open-module.ts";
@@ -49,11 +50,12 @@ export async function exportBatch(
   await openModule(setup);
   const pool = await Pool.open(setup, files.length);
   const stop = (): void => void pool.close();
-  let folder: string | undefined;
+  let removeScratch: (() => void) | undefined;
   try {
     signal?.throwIfAborted();
     signal?.addEventListener("abort", stop);
-    const scratch = (folder = await mkdtemp(join(tmpdir(), "retick-export-")));
+    const scratch = await mkdtemp(join(tmpdir(), "retick-export-"));
+    removeScratch = temporary(scratch);
     const tasks = files.map((file, index) => ({ file, table, format, stem: join(scratch, String(index)) }));
     return await writeAtomically(out, options, async (sink) => {
       const output = new TableOutput(format, sink, tidy);
@@ -74,6 +76,6 @@ export async function exportBatch(
   } finally {
     signal?.removeEventListener("abort", stop);
     await pool.close();
-    if (folder) await rm(folder, { recursive: true, force: true });
+    removeScratch?.();
   }
 }

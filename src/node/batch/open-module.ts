@@ -14,11 +14,11 @@ const OWN_CODE = fileURLToPath(new URL("../..", import.meta.url));
 
 async function open({ module, backend, compile }: Setup, isInPool: boolean): Promise<Opened> {
   const options = { backend, compiling: compile && "follow", isPrivate: true } as const;
-  // This package's own modules need no import hooks, which would cost each thread another.
+  // This package's own modules need no import hooks, which would cost each process a thread.
   if (module.startsWith(OWN_CODE))
     return { definition: (await import(pathToFileURL(module).href)).default, running: runningOf(options) };
   const opened = await openFile(module, options);
-  // One build serves all the threads, which find it in the cache.
+  // One build serves all the processes, which find it in the cache.
   if (!isInPool) opened.supply?.buildIfItLasts();
   return opened;
 }

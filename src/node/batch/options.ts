@@ -6,7 +6,7 @@ import { RetickError, show, unknownName } from "../../errors.ts";
 import { BACKENDS } from "../../sim/simulation.ts";
 import { checkWholeOption } from "../../sim/start-options.ts";
 
-/** The path or URL of a .ts or .js module. Each thread imports it, since functions cannot be sent to one. */
+/** The path or URL of a .ts or .js module. Each of a batch's processes imports it, since functions cannot be sent to one. */
 export type ModulePath = string | URL;
 
 export interface PoolOptions {
@@ -14,11 +14,11 @@ export interface PoolOptions {
   readonly backend?: Backend;
   /** False runs the systems that have no kernel as TypeScript. */
   readonly compile?: boolean;
-  /** The number of threads: one for each core unless given. */
+  /** The number of processes: one for each core unless given. */
   readonly jobs?: number;
   /** Seconds for one file: 300 unless given, and 0 for no limit. */
   readonly timeout?: number;
-  /** MiB for each of a file, its world and a thread's JavaScript heap: 2048 unless given. */
+  /** MiB for each of a file, its world and a process's JavaScript heap: 2048 unless given. */
   readonly maxMemory?: number;
 }
 
@@ -37,14 +37,14 @@ export const BATCH_OPTIONS = [
   "signal",
 ] satisfies (keyof BatchOptions)[];
 
-/** All that a pool and its threads start from. */
+/** All that a pool and its processes start from. */
 export interface Setup extends Required<Omit<PoolOptions, "backend">> {
   readonly module: string;
   readonly backend: Backend | undefined;
 }
 
 const MAX_JOBS = 1024;
-/** A thread needs about this much to load the engine. */
+/** A process needs about this much to load the engine. */
 const MIN_MEMORY = 32;
 /** The longest that a timer can wait. */
 const MAX_SECONDS = 2_000_000;
@@ -52,7 +52,7 @@ const MAX_SECONDS = 2_000_000;
 export function pathOf(module: ModulePath, what: string): string {
   if (module instanceof URL || /^file:/.test(module)) return fileURLToPath(module);
   if (typeof module === "string") return resolve(module);
-  throw new RetickError("usage", `Threads import ${what} themselves, so give the path or URL of its module.`);
+  throw new RetickError("usage", `Workers import ${what} themselves, so give the path or URL of its module.`);
 }
 
 export function checkSeconds(name: string, seconds: number): number {

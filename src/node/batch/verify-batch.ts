@@ -71,7 +71,7 @@ async function* verifyAll(
  * ```ts
  * import { verifyBatch } from "retick/node";
  *
- * // Each thread imports the simulation, so this takes its module.
+ * // Each worker imports the simulation, so this takes its module.
  * for await (const { file, status } of verifyBatch("./simulation.ts", ["runs"], { timeout: 10 })) {
  *   console.log(file, status);
  * }

@@ -1,11 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, existsSync, fsyncSync, linkSync, mkdirSync, openSync, realpathSync } from "node:fs";
-import { readFileSync, renameSync, rmSync, statSync, writeFileSync, type Stats } from "node:fs";
+import {
+  closeSync,
+  createReadStream,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+} from "node:fs";
+import { readFileSync, renameSync, statSync, writeFileSync, type Stats } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf, RetickError } from "../../errors.ts";
 import { DEFAULT_LIMITS } from "../../replay/format/limits.ts";
 import type { Sink } from "../../replay/record/sink.ts";
+import { temporary } from "./temporary.ts";
 
 export interface WriteOptions {
   /** Replaces a file that exists, which is otherwise an error. */
@@ -31,16 +41,30 @@ function fileError(subject: string, verb: string, cause: unknown): RetickError {
 /** Reading such a file at once costs less than handing each step to another thread and waiting for it. */
 export const isSmall = (found: Stats): boolean => found.isFile() && found.size <= 2 ** 20;
 
+/** A pipe or a device has no size, and may have no end. Undefined once it has given more than `maxBytes`. */
+async function readStream(file: string, maxBytes: number): Promise<Uint8Array | undefined> {
+  const pieces: Buffer[] = [];
+  let length = 0;
+  for await (const piece of createReadStream(file)) {
+    if ((length += piece.length) > maxBytes) return undefined;
+    pieces.push(piece);
+  }
+  return Buffer.concat(pieces);
+}
+
 /** `what` says what the file was given as, such as "The settings file". */
 export async function readInput(file: string, what: string, maxBytes = DEFAULT_LIMITS.fileBytes): Promise<Uint8Array> {
   let found: Stats;
   try {
     found = statSync(file);
-    if (found.size <= maxBytes) return isSmall(found) ? readFileSync(file) : await readFile(file);
+    if (found.isFile() && found.size <= maxBytes) return isSmall(found) ? readFileSync(file) : await readFile(file);
+    const streamed = !found.isFile() && (await readStream(file, maxBytes));
+    if (streamed) return streamed;
   } catch (cause) {
     throw fileError(`${what} ${file}`, "read", cause);
   }
-  throw new RetickError("limit", `${what} ${file} has ${found.size} bytes, and the limit is ${maxBytes}.`);
+  const size = found.isFile() ? found.size : `more than ${maxBytes}`;
+  throw new RetickError("limit", `${what} ${file} has ${size} bytes, and the limit is ${maxBytes}.`);
 }
 
 /** Puts the file's name in front of what is wrong with its content. */
@@ -69,7 +93,7 @@ export function checkWritable(file: string, { overwrite }: WriteOptions): void {
 }
 
 /** A pipe or a device is written to as it is: there is nothing to replace, or to keep. */
-const isSpecial = (file: string): boolean => statSync(file, { throwIfNoEntry: false })?.isFile() === false;
+export const isSpecial = (file: string): boolean => statSync(file, { throwIfNoEntry: false })?.isFile() === false;
 
 /** Each write reaches the operating system before it returns, so it outlives a killed process. The first opens the file. */
 export function fileSink(file: string, options: WriteOptions = {}, shownAs = file): Required<Sink> {
@@ -118,6 +142,7 @@ export async function writeAtomically<Value>(
   const target = !isDirect && existsSync(file) ? realpathSync(file) : file;
   const draft = isDirect ? file : `${target}.${randomUUID().slice(0, 8)}.tmp`;
   const sink = fileSink(draft, {}, file);
+  const removeDraft = isDirect ? undefined : temporary(draft);
   try {
     sink.write(new Uint8Array(0));
     const value = await produce({ write: sink.write });
@@ -125,7 +150,7 @@ export async function writeAtomically<Value>(
     if (!isDirect) writing(file, () => publish(draft, target, options));
     return value;
   } finally {
-    if (!isDirect) rmSync(draft, { force: true });
+    removeDraft?.();
     sink.close();
   }
 }

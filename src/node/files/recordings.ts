@@ -15,7 +15,7 @@ import {
 import type { SimulationShape } from "../../sim/definition.ts";
 import type { Session } from "../../sim/session.ts";
 import type { Simulation } from "../../sim/simulation.ts";
-import { aboutFile, fileSink, readInput, type WriteOptions } from "./files.ts";
+import { aboutFile, fileSink, isSpecial, readInput, type WriteOptions } from "./files.ts";
 
 const EXTENSION = /\.rtk$/i;
 
@@ -63,21 +63,36 @@ export async function readRecordingFile(file: string, options: ReadOptions = {})
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
+/** A pipe or a device may never answer, so it is read only where it is named. A broken link gets its verdict. */
+function mayBeRecording(file: string): boolean {
+  try {
+    return EXTENSION.test(file) && !isSpecial(file);
+  } catch {
+    return true;
+  }
+}
+
+export function readSidecarOf(file: string, maxBytes: number): Promise<Uint8Array> {
+  const sidecar = sidecarOf(file);
+  if (isSpecial(sidecar)) throw new RetickError("io", `The sidecar ${sidecar} is no regular file.`);
+  return readInput(sidecar, "The sidecar", maxBytes);
+}
+
 async function recordingsAt(path: string): Promise<string[]> {
   const entry = await stat(path).catch(() => undefined);
   if (!entry) {
     const { glob, isDynamicPattern } = await import("tinyglobby");
     const pattern = path.replaceAll(sep, "/");
     const matches = isDynamicPattern(pattern) ? await glob(pattern, { absolute: isAbsolute(path) }) : undefined;
-    const files = matches?.filter((name) => EXTENSION.test(name)).sort(byName);
+    const files = matches?.filter(mayBeRecording).sort(byName);
     if (files?.length) return files;
     const missing = files ? `There are no recordings that match ${path}` : `There is no file or folder ${path}`;
     throw new RetickError("io", `${missing}. Check the path.`);
   }
   if (!entry.isDirectory()) return [path];
   const inside = await readdir(path, { recursive: true, withFileTypes: true });
-  const files = inside.filter((child) => !child.isDirectory() && EXTENSION.test(child.name));
-  return files.map(({ parentPath, name }) => join(parentPath, name)).sort(byName);
+  const files = inside.map(({ parentPath, name }) => join(parentPath, name));
+  return files.filter(mayBeRecording).sort(byName);
 }
 
 /** Files stand for themselves, and folders and globs for the .rtk files that they hold, in order of name. */
@@ -136,7 +151,7 @@ export async function verifyFile<S extends SimulationShape>(
   let sidecar: Uint8Array | undefined;
   try {
     recording = readRecording(await readInput(file, "The recording", fileBytes), options);
-    sidecar = options.sidecar ? await readInput(sidecarOf(file), "The sidecar", fileBytes) : undefined;
+    sidecar = options.sidecar ? await readSidecarOf(file, fileBytes) : undefined;
   } catch (error) {
     return { file, ...verdictOfError(error) };
   }

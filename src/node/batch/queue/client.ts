@@ -1,11 +1,11 @@
 import { RetickError } from "../../../errors.ts";
 import { readInput } from "../../files/files.ts";
-import { sidecarOf, type FileVerification } from "../../files/recordings.ts";
+import { readSidecarOf, type FileVerification } from "../../files/recordings.ts";
 import { verdictOfError, type Verification } from "../../../replay/verify/verify.ts";
 import { checkSeconds } from "../options.ts";
 import type { BytesTask, FileTask } from "../tasks/verify.ts";
 import type { Verifier } from "../verifier.ts";
-import { checkReachable, parseAddress } from "./address.ts";
+import { parseAddress, reach } from "./address.ts";
 import { Jobs, MAX_JOBS, type JobKind } from "./jobs.ts";
 import { encodeJob, MAX_JOB_BYTES, type Build } from "./protocol.ts";
 
@@ -16,7 +16,7 @@ async function readTask({ file, sidecar: hasSidecar, checks }: FileTask): Promis
   try {
     const bytes = await readInput(file, "The recording", MAX_JOB_BYTES);
     const room = MAX_JOB_BYTES - bytes.length;
-    return { bytes, sidecar: hasSidecar ? await readInput(sidecarOf(file), "The sidecar", room) : undefined, checks };
+    return { bytes, sidecar: hasSidecar ? await readSidecarOf(file, room) : undefined, checks };
   } catch (error) {
     if (error instanceof RetickError && error.code === "limit") error.message += " Verify it without --queue.";
     throw error;
@@ -76,9 +76,8 @@ export async function reachJobs<Answer>(
   build: Build,
   { wait = 30, onNotice }: QueueOptions,
 ): Promise<() => Jobs<Answer>> {
-  const address = parseAddress(url);
   checkSeconds("wait", wait);
-  await checkReachable(address);
+  const address = await reach(parseAddress(url));
   return () => new Jobs(kind, address, build, wait, onNotice);
 }
 

@@ -1,9 +1,9 @@
 import { Queue, QueueEvents } from "bullmq";
 import { RetickError } from "../../../errors.ts";
 import { decodeExact } from "../exact-json.ts";
-import { causeOf, type Address } from "./address.ts";
+import { causeOf, denial, isDenial, type Address } from "./address.ts";
 import { Connection } from "./connection.ts";
-import { KEEP_SECONDS, PREFIX, queueName, type Build } from "./protocol.ts";
+import { KEEP_SECONDS, presenceKey, queueName, type Build } from "./protocol.ts";
 
 /** The most jobs that one batch has in Redis. */
 export const MAX_JOBS = 512;
@@ -29,6 +29,8 @@ const ignore = (): void => undefined;
 /** A batch's jobs in Redis. It trusts Redis to keep none of them, and sends again those that have gone. */
 export class Jobs<Answer> {
   readonly #kind: JobKind<Answer>;
+  readonly #address: Address;
+  readonly #presenceKey: string;
   readonly #connection: Connection;
   readonly #queue: Queue<object, string>;
   readonly #events: QueueEvents;
@@ -51,20 +53,22 @@ export class Jobs<Answer> {
   ) {
     const { shown } = address;
     this.#kind = kind;
+    this.#address = address;
+    this.#presenceKey = presenceKey(build);
     this.#onNotice = onNotice;
     this.#noWorker =
       `No worker at ${shown} has this build of "${build.id}" (${build.build}). ` +
       "Start `retick worker --queue URL` with the same simulation, assets and version of retick.";
     this.#connection = new Connection(address, onNotice);
-    const options = { connection: this.#connection.redis, prefix: PREFIX };
+    const options = this.#connection.shared;
     this.#queue = new Queue<object, string>(queueName(build), {
       ...options,
       defaultJobOptions: { attempts: 3, removeOnComplete: KEPT, removeOnFail: KEPT, stackTraceLimit: 0 },
       streams: { events: { maxLen: 4 * MAX_JOBS } },
-    }).on("error", ignore);
+    }).on("error", this.#failIfDenied);
     this.#events = new QueueEvents(queueName(build), options)
       .on("completed", ({ jobId, returnvalue }) => this.#complete(jobId, returnvalue))
-      .on("error", ignore);
+      .on("error", this.#failIfDenied);
     this.#watchdog = setInterval(() => {
       if (this.#idleChecks++ * CHECK_MS <= wait * 1000) return void this.#check();
       const unused = `Redis at ${shown} could not be used for ${wait} s: ${this.#trouble ?? "it does not answer"}.`;
@@ -96,6 +100,11 @@ export class Jobs<Answer> {
     this.#connection.redis.disconnect();
   }
 
+  /** Any other trouble may pass. */
+  readonly #failIfDenied = (error: unknown): void => {
+    if (isDenial(error)) this.#fail(denial(this.#address, error));
+  };
+
   #fail(error: Error): void {
     clearInterval(this.#watchdog);
     this.#failure ??= error;
@@ -121,11 +130,12 @@ export class Jobs<Answer> {
     this.#isChecking = true;
     try {
       await Promise.all([...this.#pending].map(([id, { data }]) => this.#checkJob(id, data)));
-      const trouble = (await this.#queue.getWorkersCount()) > 0 ? undefined : this.#noWorker;
+      const trouble = (await this.#connection.redis.exists(this.#presenceKey)) > 0 ? undefined : this.#noWorker;
       if (trouble === undefined) this.#idleChecks = 0;
       else if (trouble !== this.#trouble && !this.#failure) this.#onNotice?.(`Waiting. ${trouble}`);
       this.#trouble = trouble;
     } catch (error) {
+      this.#failIfDenied(error);
       this.#trouble = causeOf(error).replace(/\.$/, "");
     } finally {
       this.#isChecking = false;

@@ -30,6 +30,9 @@ export const KEEP_SECONDS = 600;
 /** Each build has its own queue, so a worker never gets a job that is meant for other code. */
 export const queueName = ({ build }: Build): string => `verify-${build}`;
 
+/** It exists while a worker serves the build. Listing clients takes a right that managed hosts deny. */
+export const presenceKey = (build: Build): string => `${PREFIX}:${queueName(build)}:served`;
+
 const toText = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
 
 /** BullMQ ignores an id that it has, so sending a job again does no harm. */

@@ -6,6 +6,7 @@ import { writing } from "../../files/files.ts";
 import type { FileVerification } from "../../files/recordings.ts";
 import { isObject } from "../../../replay/format/json.ts";
 import { decodeExact, encodeExact } from "../exact-json.ts";
+import { lockFile } from "./lock.ts";
 
 /** What all of a journal's verdicts depend on. */
 export interface Heading {
@@ -35,6 +36,7 @@ export class Journal<Entry extends object> {
   readonly #keyOf: (entry: Partial<Entry>) => string | undefined;
   readonly #file: string;
   readonly #descriptor: number;
+  readonly #unlock: () => void;
   readonly #places = new Map<string, readonly [start: number, length: number]>();
   #size = 0;
 
@@ -42,10 +44,14 @@ export class Journal<Entry extends object> {
   constructor(file: string, keyOf: (entry: Partial<Entry>) => string | undefined) {
     this.#keyOf = keyOf;
     this.#file = file;
-    this.#descriptor = writing(file, () => {
-      mkdirSync(dirname(file), { recursive: true });
-      return openSync(file, "a+");
-    });
+    writing(file, () => mkdirSync(dirname(file), { recursive: true }));
+    this.#unlock = lockFile(file);
+    try {
+      this.#descriptor = writing(file, () => openSync(file, "a+"));
+    } catch (error) {
+      this.#unlock();
+      throw error;
+    }
   }
 
   /** Takes in what is there, up to the first line that is cut or damaged. Gives its heading, if it has one. */
@@ -90,6 +96,7 @@ export class Journal<Entry extends object> {
 
   close(): void {
     closeSync(this.#descriptor);
+    this.#unlock();
   }
 
   #append(record: object): void {

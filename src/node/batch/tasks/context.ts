@@ -4,7 +4,7 @@ import type { ReplayOptions } from "../../../replay/play/replay.ts";
 import { SessionCache } from "../../../sim/session-cache.ts";
 import type { Setup } from "../options.ts";
 
-/** What a thread keeps from one task to the next. */
+/** What a pool's process keeps from one task to the next. */
 export class TaskContext {
   readonly source: SimulationSource;
   readonly sessions: SessionCache;
@@ -18,7 +18,7 @@ export class TaskContext {
     this.sessions = new SessionCache(this.#maxBytes);
   }
 
-  /** No limit that a task asks for goes beyond the thread's own. */
+  /** No limit that a task asks for goes beyond the process's own. */
   replayOptions(given?: Partial<Limits>): Omit<ReplayOptions, "sidecar"> {
     const limits = resolveLimits(given);
     const [fileBytes, chunkBytes] = [limits.fileBytes, limits.chunkBytes].map((own) => Math.min(own, this.#maxBytes));

@@ -5,7 +5,7 @@ import { verdictOfError, verify, type Verification, type VerifyOptions } from ".
 import type { SimulationShape } from "../../../sim/definition.ts";
 import type { TaskContext } from "./context.ts";
 
-/** What a recording is held to. It is plain data, which a thread or a queue can carry. */
+/** What a recording is held to. It is plain data, which a process or a queue can carry. */
 export type Checks<S extends SimulationShape = SimulationShape> = Pick<
   VerifyOptions<S>,
   "expect" | "resultOnly" | "limits" | "traceRng"
