@@ -8,11 +8,12 @@ import { Replay } from "../replay/play/replay.ts";
 import type { SimulationShape } from "../sim/definition.ts";
 import { requireSimulation, Simulation } from "../sim/simulation.ts";
 import { buildCause, identityCauses, originCauses } from "./causes.ts";
+import { diffOnBuilds, type BuildsDiff } from "./diff-on-builds.ts";
 import { diffReplays } from "./replayed-diff.ts";
 import { diffCheckpoints, diffTurns, sharedSpans, type StateComparison } from "./stored-diff.ts";
 
 export interface DiffOptions<Other extends SimulationShape = SimulationShape> extends EngineOptions, ReadOptions {
-  /** Another build, which replays the second recording. */
+  /** Another build, which replays the second recording. If that is the first again, it may have other rules or fields. */
   readonly against?: Simulation<Other>;
 }
 
@@ -31,10 +32,36 @@ export interface Diff {
 }
 
 /** Two files may embed different assets. */
-function withOwnAssets(simulation: Simulation, { header, assets }: Recording): Simulation {
-  const rules = rulesFor(simulation, header);
+function withOwnAssets(
+  simulation: Simulation,
+  { header, assets }: Recording,
+  rulesVersion = header.rulesVersion,
+): Simulation {
+  const rules = rulesFor(simulation, { ...header, rulesVersion });
   if (Object.keys(assets).length === 0) return rules;
   return new Simulation(rules.definition, rules.module, { ...rules.assets, ...assets });
+}
+
+/** The second build plays by the recording's rules if it keeps them, as it does in `verify`, and otherwise by its own. */
+export function diffOneRecording(
+  [old, changed]: readonly [Simulation, Simulation],
+  recording: Recording,
+  options: readonly [EngineOptions, EngineOptions],
+): BuildsDiff {
+  const { rulesVersion } = recording.header;
+  const isKept = changed.older.some(({ definition }) => definition.rules === rulesVersion);
+  const rules = withOwnAssets(changed, recording, isKept ? rulesVersion : changed.definition.rules);
+  const diff = diffOnBuilds([withOwnAssets(old, recording), rules], recording, options);
+  const { unshared } = diff;
+  const hasJumped = unshared.length > 0 && recording.spans.some(({ from }) => from > 0);
+  const notes = [
+    ...(isKept ? [`The second build keeps rules ${rulesVersion} under \`older\`, and those were compared.`] : []),
+    ...(unshared.length > 0 ? [`Not compared, as one build lacks them: ${unshared.join("; ")}.`] : []),
+    ...(hasJumped
+      ? ["Where a recording begins after tick 0, the second build's own fields begin as zeros or as after setup."]
+      : []),
+  ];
+  return { ...diff, notes };
 }
 
 type Compared = StateComparison & { readonly notReplayed?: string };
@@ -89,6 +116,9 @@ export function diffRecordings(
 ): Diff {
   requireSimulation(simulation);
   checkOptions(options, ["against", "backend", "threads", "limits"]);
+  const { against } = options;
+  if (against && sourceA === sourceB)
+    return diffOneRecording([simulation, against], readRecording(sourceA, options), [options, options]);
   const [a, b] = [readRecording(sourceA, options), readRecording(sourceB, options)];
   const extents = `The first holds ticks ${extentOf(a)}, and the second ${extentOf(b)}.`;
   if (sharedSpans(a, b).length === 0) throw new RetickError("usage", `The recordings share no tick. ${extents}`);

@@ -1,6 +1,6 @@
 import type { Divergence } from "../replay/verify/divergence.ts";
 import type { Session, Snapshot } from "../sim/session.ts";
-import { diffShared, unsharedColumns } from "./shared-columns.ts";
+import { diffShared, sharedBytesTest, unsharedColumns } from "./shared-columns.ts";
 import { firstDifference, observe, stepsOf, unlessNan, type Tick } from "./steps.ts";
 
 /** Two sessions that should stay equal, moved on together. */
@@ -9,12 +9,14 @@ export class SideBySide {
   readonly unshared: readonly string[];
   readonly #sessions: readonly [Session, Session];
   readonly #hasOneLayout: boolean;
+  readonly #shareBytes: ReturnType<typeof sharedBytesTest>;
   #before: Snapshot[] = [];
 
   constructor(expected: Session, actual: Session) {
     const [first, second] = [observe(expected), observe(actual)];
     this.#sessions = [expected, actual];
     this.#hasOneLayout = JSON.stringify(first.columns) === JSON.stringify(second.columns);
+    this.#shareBytes = sharedBytesTest(first, second);
     this.unshared = unsharedColumns(first, second);
   }
 
@@ -35,7 +37,8 @@ export class SideBySide {
     const sessions = this.#sessions;
     const before = (this.#before = sessions.map((session, side) => session.snapshot(this.#before[side])));
     for (const tick of ticks) unlessNan(tick);
-    if (this.#agree()) return null;
+    // One that has failed has no state to compare. Whoever caught its error tells of it.
+    if (sessions.some(({ failure }) => failure) || this.#agree()) return null;
     const { tick, lastGoodTick, channel, ...atEnd } = this.#describe(before[0].tick);
     const [expected, actual] = sessions.map((session, side) => stepsOf(session, before[side], ticks[side]));
     return { tick, lastGoodTick, channel, ...(firstDifference(expected, actual) ?? atEnd) };
@@ -46,7 +49,10 @@ export class SideBySide {
     // A NaN on both sides is the simulation's error, and no difference.
     const hashes = [unlessNan(() => expected.stateHash), unlessNan(() => actual.stateHash)];
     const stateHash = hashes[0] ?? hashes[1] ?? expected.stateHash;
-    if (!this.#hasOneLayout) return diffShared(observe(expected), observe(actual)).fieldCount === 0;
+    if (!this.#hasOneLayout) {
+      const [first, second] = [observe(expected), observe(actual)];
+      return this.#shareBytes(first, second) || diffShared(first, second).fieldCount === 0;
+    }
     return (
       hashes.every((hash) => hash === stateHash) &&
       expected.commandHash === actual.commandHash &&

@@ -60,7 +60,7 @@ async function sweepAsAsked(flags: Flags): Promise<void> {
     else print(...describeSweep(swept, plot === undefined ? [out] : [out, plot]));
     process.exitCode = swept.failed > 0 ? EXIT.failed : EXIT.ok;
   } catch (error) {
-    if (progress.done > 0 || signal.aborted)
+    if (progress.done > 0)
       progress.tell(`Stopped after ${count(progress.done)} of ${count(total)} runs. Add --resume to go on.`);
     if (!signal.aborted) throw error;
     if (flags.json) printJson({ runs: total, done: progress.done, interrupted: true });

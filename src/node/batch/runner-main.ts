@@ -7,13 +7,14 @@ import { openModule } from "./open-module.ts";
 import type { Setup } from "./options.ts";
 import { analyze } from "./tasks/analyze.ts";
 import { TaskContext } from "./tasks/context.ts";
+import { diffPath } from "./tasks/diff.ts";
 import { exportParts } from "./tasks/export.ts";
 import { record } from "./tasks/record.ts";
 import { sweepRun } from "./tasks/sweep.ts";
 import { verifyBytes, verifyPath } from "./tasks/verify.ts";
 import type { Watch } from "./watchdog.ts";
 
-const TASKS = { verifyPath, verifyBytes, analyze, record, exportParts, sweepRun };
+const TASKS = { verifyPath, verifyBytes, analyze, record, exportParts, sweepRun, diffPath };
 
 export type Tasks = typeof TASKS;
 

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { RetickError } from "../../errors.ts";
 import type { Definition } from "../../sim/definition.ts";
 import { assetsOf } from "../../sim/load.ts";
@@ -14,7 +14,7 @@ import { checkWritable, writeAtomically, type WriteOptions } from "../files/file
 import { formatOf, TableOutput } from "../tables/table-output.ts";
 import { SweepPlan, type SweepSpec } from "./plan.ts";
 import { checkPlot, plotOf, ticksToPlot } from "./plot.ts";
-import { localRunner, queueRunner, type Runner } from "./runner.ts";
+import { localSweeper, queueSweeper, type OpenSweeper } from "./sweeper.ts";
 import { Summary, type Combination } from "./summary.ts";
 import { SweepTable } from "./sweep-table.ts";
 
@@ -46,7 +46,8 @@ export interface Swept {
   readonly failures: readonly FailedSweepRun[];
 }
 
-type RunJournal = Journal<SweptRun & { readonly key: string }>;
+type RunEntry = SweptRun & { readonly key: string };
+type RunJournal = Journal<RunEntry>;
 
 const LISTED_FAILURES = 5;
 
@@ -86,24 +87,22 @@ async function takeUp(
   return all;
 }
 
-async function runAll(
-  runner: Runner,
+async function* runAll(
+  open: OpenSweeper,
   runs: readonly number[],
   plan: SweepPlan,
-  journal: RunJournal,
-  options: SweepOptions,
-): Promise<void> {
-  const work = async (run: number): Promise<SweptRun & { key: string }> => ({
+  signal?: AbortSignal,
+): AsyncGenerator<RunEntry> {
+  if (runs.length === 0) return;
+  const sweeper = await open(runs.length);
+  const work = async (run: number): Promise<RunEntry> => ({
     key: plan.keyOf(run),
-    ...(await runner.run(plan.taskOf(run))),
+    ...(await sweeper.run(plan.taskOf(run))),
   });
   try {
-    for await (const entry of asCompleted(runs, runner.width, work, options.signal)) {
-      journal.add(entry);
-      options.onRun();
-    }
+    yield* asCompleted(runs, sweeper.width, work, signal);
   } finally {
-    await runner.close();
+    await sweeper.close();
   }
 }
 
@@ -163,15 +162,23 @@ export async function sweep(
   if (plot !== undefined) checkPlot(plot, plan, definition);
   checkOutputs(options);
   const build = await batchFingerprint(setup, definition);
-  const openRunner =
-    queue === undefined ? localRunner(setup) : await queueRunner(queue, { id: definition.id, build }, options);
+  const openSweeper =
+    queue === undefined ? localSweeper(setup) : await queueSweeper(queue, { id: definition.id, build }, options);
   const journal: RunJournal = new Journal(journalOf(out), ({ key }) => key);
+  let isEmpty = false;
   try {
     const left = await takeUp(journal, { simulation: build, checks: plan.shared }, plan, options);
     options.onStart(plan.runs, plan.runs - left.length);
-    if (left.length > 0) await runAll(await openRunner(left.length), left, plan, journal, options);
+    isEmpty = left.length === plan.runs;
+    for await (const entry of runAll(openSweeper, left, plan, options.signal)) {
+      journal.add(entry);
+      isEmpty = false;
+      options.onRun();
+    }
     return await writeOutputs(definition, plan, journal, options);
   } finally {
+    // So that a sweep which could not begin does not stand in the way of the next try.
+    if (isEmpty) rmSync(journalOf(out), { force: true });
     journal.close();
   }
 }

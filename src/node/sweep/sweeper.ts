@@ -5,22 +5,22 @@ import { encodeExact } from "../batch/exact-json.ts";
 import type { Build } from "../batch/queue/protocol.ts";
 import { lostRun, type SweepTask, type SweptRun } from "../batch/tasks/sweep.ts";
 
-/** Where a sweep's runs are made: on this machine's threads, or by a queue's workers. */
-export interface Runner {
+/** Where a sweep's runs are made: on this machine's cores, or by a queue's workers. */
+export interface Sweeper {
   /** The runs to have under way. */
   readonly width: number;
   run(task: SweepTask): Promise<SweptRun>;
   close(): Promise<void>;
 }
 
-export type OpenRunner = (runs: number) => Promise<Runner>;
+export type OpenSweeper = (runs: number) => Promise<Sweeper>;
 
 function unlessFatal(error: unknown): SweptRun {
   if (error instanceof RetickError && error.code === "thread") return lostRun(error);
   throw error;
 }
 
-export function localRunner(setup: Setup): OpenRunner {
+export function localSweeper(setup: Setup): OpenSweeper {
   return async (runs) => {
     const pool = await Pool.open(setup, runs);
     return {
@@ -32,11 +32,11 @@ export function localRunner(setup: Setup): OpenRunner {
 }
 
 /** Throws if Redis cannot be used. */
-export async function queueRunner(
+export async function queueSweeper(
   url: string,
   build: Build,
   options: { readonly wait?: number; onNotice?(notice: string): void },
-): Promise<OpenRunner> {
+): Promise<OpenSweeper> {
   const [{ reachJobs }, { MAX_JOBS }, { idOf }] = await Promise.all([
     import("../batch/queue/client.ts"),
     import("../batch/queue/jobs.ts"),
