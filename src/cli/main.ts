@@ -23,6 +23,7 @@ import { declareRun } from "./commands/run.ts";
 import { declareSweep } from "./commands/sweep.ts";
 import { declareVerify } from "./commands/verify.ts";
 import { declareWorker } from "./commands/worker.ts";
+import { declareWorlds } from "./commands/worlds.ts";
 import { declareView } from "./commands/view.ts";
 import { EXIT, plain, printJson, warn } from "./reports/output.ts";
 
@@ -39,6 +40,7 @@ for (const declare of [
   declareVerify,
   declareSweep,
   declareWorker,
+  declareWorlds,
   declareInfo,
   declareInspect,
   declareHistory,
