@@ -82,3 +82,17 @@ test("a bot gives each player's input from the seed, and may act", async () => {
   expect(see(botInputs(session)).map(({ x }) => x)).toEqual([11, 0, 13]);
   expect(session.tick(botInputs(session)).actions).toMatchObject([{ type: "wave", player: 1, accepted: true }]);
 });
+
+test("opposite inputs are seen as opposite, half way between two steps too", async () => {
+  const { see } = await watching();
+  const angleStep = Math.fround(Math.PI / 32768);
+  for (const steps of [0.5, 1.5, 12.7, 63.5, 126.5]) {
+    const [dx, aim] = [steps / 127, steps * angleStep];
+    const [ahead, back] = see([
+      { dx, aim },
+      { dx: -dx, aim: -aim },
+    ]);
+    expect(ahead.dx).toBe(Math.fround(Math.round(steps) / 127));
+    expect([ahead.dx + back.dx, ahead.aim + back.aim]).toEqual([0, 0]);
+  }
+});

@@ -26,9 +26,11 @@ export function typeOf(field: Field): ScalarEntry {
 
 export const storageOf: (field: Field) => Storage = typeOf;
 
-/** The nearest step, which has yet to wrap to the width that it is stored in. */
+/** The nearest step, which has yet to wrap to the width that it is stored in. A half goes away from zero, either way. */
 export function stepOf(scale: Scale, value: number): number {
-  return Math.round("divide" in scale ? Math.max(-1, Math.min(1, value)) * scale.divide : value / scale.multiply) | 0;
+  const size = Math.abs(value);
+  const steps = Math.round("divide" in scale ? Math.min(1, size) * scale.divide : size / scale.multiply);
+  return (value < 0 ? -steps : steps) | 0;
 }
 
 /** The function from what is stored to what a user reads. */
