@@ -208,6 +208,9 @@ enum Draw {
   FloatBits,
   Chance,
   Count,
+  Bernoulli,
+  NormalBits,
+  ExponentialBits,
 }
 
 interface Drawable {
@@ -216,6 +219,9 @@ interface Drawable {
   below(n: u32): u32;
   float(): f32;
   chance(p: f32): bool;
+  bernoulli(p: f64): bool;
+  normal(mean: f64, deviation: f64): f64;
+  exponential(mean: f64): f64;
 }
 
 function drawFrom<Stream extends Drawable>(stream: Stream, draw: Draw, argument: f64): u64 {
@@ -223,6 +229,9 @@ function drawFrom<Stream extends Drawable>(stream: Stream, draw: Draw, argument:
   if (draw == Draw.Below) return stream.below(<u32>argument);
   if (draw == Draw.FloatBits) return math.toBits(stream.float());
   if (draw == Draw.Chance) return <u64>stream.chance(<f32>argument);
+  if (draw == Draw.Bernoulli) return <u64>stream.bernoulli(argument);
+  if (draw == Draw.NormalBits) return reinterpret<u64>(stream.normal(1, argument));
+  if (draw == Draw.ExponentialBits) return reinterpret<u64>(stream.exponential(argument));
   return stream.draws;
 }
 

@@ -1,4 +1,4 @@
-import { drawBelow, drawFloat } from "./draws";
+import { drawBelow, drawBernoulli, drawExponential, drawFloat, drawNormal } from "./draws";
 
 /** The `rand()` of Microsoft's C runtime, laid over a stream's ten words. */
 @unmanaged
@@ -36,5 +36,17 @@ export class Crt {
 
   @inline chance(p: f32): bool {
     return this.float() < p;
+  }
+
+  bernoulli(p: f64): bool {
+    return drawBernoulli(this, p);
+  }
+
+  normal(mean: f64, deviation: f64): f64 {
+    return drawNormal(this, mean, deviation);
+  }
+
+  exponential(mean: f64): f64 {
+    return drawExponential(this, mean);
   }
 }

@@ -1,4 +1,7 @@
-// What the generators share; the twin of src/math/rng/stream.ts. Generic, since an unmanaged class has no virtual calls.
+// What the generators share; the twin of src/math/rng/stream.ts and sampler.ts. Generic, since an unmanaged class has
+// no virtual calls.
+
+import { log } from "../math/exponential";
 
 interface Bits {
   /** The top `count` bits, from 0 to 32, of as few outputs as hold them, but at least one. */
@@ -22,4 +25,27 @@ export function drawBelow<Generator extends Bits>(generator: Generator, n: u32):
 @inline
 export function drawFloat<Generator extends Bits>(generator: Generator): f32 {
   return <f32>(<i32>generator.bits(FLOAT_BITS)) * FLOAT_STEP;
+}
+
+export function drawBernoulli<Generator extends Bits>(generator: Generator, p: f64): bool {
+  let rest = p;
+  do rest = (rest - <f64>drawFloat(generator)) / <f64>FLOAT_STEP;
+  while (rest > 0 && rest < 1);
+  return rest >= 1;
+}
+
+export function drawNormal<Generator extends Bits>(generator: Generator, mean: f64, deviation: f64): f64 {
+  let x: f64, square: f64;
+  do {
+    x = 2 * <f64>drawFloat(generator) - 1;
+    const y = 2 * <f64>drawFloat(generator) - 1;
+    square = x * x + y * y;
+  } while (square == 0 || square >= 1);
+  return mean + deviation * x * sqrt<f64>((-2 * <f64>log(<f32>square)) / square);
+}
+
+export function drawExponential<Generator extends Bits>(generator: Generator, mean: f64): f64 {
+  const high = <f64>drawFloat(generator);
+  const fraction = high + <f64>drawFloat(generator) * <f64>FLOAT_STEP;
+  return 0 - mean * <f64>log(<f32>(1 - fraction));
 }

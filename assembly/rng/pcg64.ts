@@ -1,4 +1,4 @@
-import { drawBelow, drawFloat } from "./draws";
+import { drawBelow, drawBernoulli, drawExponential, drawFloat, drawNormal } from "./draws";
 
 const MULTIPLIER_LOW: u64 = 0x4385df649fccf645;
 const MULTIPLIER_HIGH: u64 = 0x2360ed051fc65da4;
@@ -48,5 +48,17 @@ export class Pcg64 {
 
   @inline chance(p: f32): bool {
     return this.float() < p;
+  }
+
+  bernoulli(p: f64): bool {
+    return drawBernoulli(this, p);
+  }
+
+  normal(mean: f64, deviation: f64): f64 {
+    return drawNormal(this, mean, deviation);
+  }
+
+  exponential(mean: f64): f64 {
+    return drawExponential(this, mean);
   }
 }

@@ -1,4 +1,4 @@
-import { drawBelow, drawFloat } from "./draws";
+import { drawBelow, drawBernoulli, drawExponential, drawFloat, drawNormal } from "./draws";
 
 /** Marsaglia's xorshift with the shifts 13, 17 and 5, laid over a stream's ten words. */
 @unmanaged
@@ -35,5 +35,17 @@ export class Xorshift32 {
 
   @inline chance(p: f32): bool {
     return this.float() < p;
+  }
+
+  bernoulli(p: f64): bool {
+    return drawBernoulli(this, p);
+  }
+
+  normal(mean: f64, deviation: f64): f64 {
+    return drawNormal(this, mean, deviation);
+  }
+
+  exponential(mean: f64): f64 {
+    return drawExponential(this, mean);
   }
 }

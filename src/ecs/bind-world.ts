@@ -151,6 +151,7 @@ export function bindWorld(parts: WorldParts): World<Shape> {
     events: tables("event"),
     commands: tables("command"),
     grids: group(mapValues(layout.grids, (plan, name) => new BoundGrid(name, plan, memory, entities))),
+    spaces: mapValues(schema.spaces ?? {}, (space, name) => space.bind(name, layout.spaces[name], memory, entities)),
     scratch: bindResource(schema.scratch, layout.scratch, view, entities),
     state: parts.custom,
     kinds: group(Object.fromEntries(layout.kinds.map((kind) => [kind.name, new BoundKind(kind, memory.words)]))),

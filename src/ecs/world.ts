@@ -55,6 +55,8 @@ export interface WorldMembers<S extends Shape> {
   readonly events: TablesOf<S["events"]>;
   readonly commands: TablesOf<S["commands"]>;
   readonly grids: { readonly [Name in S["grids"]]: Grid };
+  /** The lattices and search grids. */
+  readonly spaces: Readonly<S["spaces"]>;
   readonly scratch: RecordOf<S["scratch"]>;
   /** Custom state. A restore replaces each value, so look it up here each time. */
   readonly state: S["state"];

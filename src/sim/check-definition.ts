@@ -8,7 +8,7 @@ const MAX_PLAYERS = 64;
 // prettier-ignore
 export const SCHEMA_MEMBERS = [
   "settings", "assets", "input", "components", "resources", "kinds", "streams", "events", "commands", "grids",
-  "scratch", "state", "constants",
+  "scratch", "state", "constants", "spaces",
 ] satisfies (keyof SchemaSpec)[];
 
 // prettier-ignore

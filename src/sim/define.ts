@@ -10,9 +10,9 @@ type None = Record<never, never>;
 
 /** Gathers what was inferred from each member of a declaration. */
 // prettier-ignore
-export interface Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State> {
+export interface Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces> {
   settings: Settings; assets: Asset; input: Input; components: Components; resources: Resources; kinds: Kind;
-  streams: Streams; events: Events; commands: Commands; grids: Grid; scratch: Scratch; state: State;
+  streams: Streams; events: Events; commands: Commands; grids: Grid; scratch: Scratch; state: State; spaces: Spaces;
 }
 
 /**
@@ -34,10 +34,10 @@ export function defineSchema<
   Settings extends SettingsSpec = None, Asset extends string = never, Input extends Fields = None,
   Components extends Groups = None, Resources extends Groups = None, Kind extends string = never,
   const Streams extends StreamsSpec = None, Events extends object = None, Commands extends object = None,
-  Grid extends string = never, Scratch extends Fields = None, State extends object = None,
+  Grid extends string = never, Scratch extends Fields = None, State extends object = None, Spaces extends object = None,
 >(
-  spec: SchemaSpec<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State>,
-): WorldSchema<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State>> {
+  spec: SchemaSpec<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces>,
+): WorldSchema<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces>> {
   checkMembers(spec, SCHEMA_MEMBERS);
   return { schema: checkSchema(spec as SchemaSpec, WORLD_MEMBERS) };
 }
@@ -70,11 +70,11 @@ export function defineSimulation<
   Components extends Groups = None, Resources extends Groups = None, Kind extends string = never,
   const Streams extends StreamsSpec = None, Events extends object = None, Commands extends object = None,
   Grid extends string = never, Scratch extends Fields = None, State extends object = None,
-  Actions extends object = None, Result = undefined,
+  Actions extends object = None, Result = undefined, Spaces extends object = None,
 >(
-  spec: SchemaSpec<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State> &
-    Behaviour<NoInfer<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State>>, Actions, Result>,
-): Definition<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State> & { actions: Actions; result: Result }>;
+  spec: SchemaSpec<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces> &
+    Behaviour<NoInfer<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces>>, Actions, Result>,
+): Definition<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces> & { actions: Actions; result: Result }>;
 /** Gives a schema from `defineSchema` its behaviour. */
 export function defineSimulation<S extends Shape, Actions extends object = None, Result = undefined>(
   schema: WorldSchema<S>,

@@ -5,6 +5,7 @@ import { arena } from "retick/arena";
 import { sin } from "retick/math";
 import { checkSimulation } from "retick/node";
 import { describe, expect, it } from "vitest";
+import agents from "../../examples/agents/simulation.ts";
 import crits from "../../examples/crits/simulation.ts";
 import orbit from "../../examples/orbit/simulation.ts";
 import { project } from "../compiler/kernels/project.ts";
@@ -116,6 +117,7 @@ describe("a sound simulation raises nothing:", () => {
 
   it.each([
     ["river", () => load(river())],
+    ["agents", () => load(agents)],
     ["orbit", () => load(orbit)],
     ["crits", () => load(crits, { assets: { map } })],
     ["arena", () => load(arena)],
@@ -140,6 +142,16 @@ it("warns of a stream that nothing drew from, and leaves the globals as they wer
     findings: [{ kind: "unused-stream", severity: "warning", message: expect.stringContaining('"idle"') }],
   });
   expect([Math.random, Date, Date.now, performance.now]).toEqual(before);
+});
+
+it.each([
+  ["chance", 1e-12, [{ kind: "chance", severity: "warning", system: "meddle", tick: 1 }]],
+  ["chance", 2 ** -24, []],
+  ["chance", 1e-4, []],
+  ["bernoulli", 1e-12, []],
+])("warns of %s(%s) only if it succeeds too often", async (method, p, findings) => {
+  const system = ({ rng }) => rng.gusts[method](p);
+  expect(await check(river(system), { ticks: 2 })).toMatchObject({ status: "ok", findings });
 });
 
 it("the command prints the system, the place and a remedy", () => {

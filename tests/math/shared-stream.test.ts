@@ -10,6 +10,9 @@ const DRAWS: ((rng: Rng | WasmStream) => unknown)[] = [
   (rng) => BigInt(rng.next()),
   (rng) => rng.float(),
   (rng) => rng.chance(0.3),
+  (rng) => rng.bernoulli(0.3),
+  (rng) => rng.normal(1, 2.3),
+  (rng) => rng.exponential(0.7),
   ...BOUNDS.map((n) => (rng: Rng | WasmStream) => rng.below(n)),
 ];
 
@@ -52,6 +55,15 @@ describe.each(RNG_ALGORITHMS)("%s in WebAssembly memory", (algorithm) => {
     const { ones, zeros } = EXTREMES[algorithm];
     expect([startingAt(ones).float(), startingAt(ones).chance(1)]).toEqual([1 - 2 ** -24, true]);
     expect([startingAt(zeros).float(), startingAt(zeros).chance(0)]).toEqual([0, false]);
+  });
+
+  test.each(["inTs", "inWasm"] as const)("%s, a tiny probability takes more than 24 zero bits", (side) => {
+    const shared = share();
+    const outcomes = (["chance", "bernoulli"] as const).map((method) => {
+      shared.inWasm.words.set(EXTREMES[algorithm].zeros);
+      return shared[side][method](1e-12);
+    });
+    expect(outcomes).toEqual([true, false]);
   });
 
   test.each(["inTs", "inWasm"] as const)("%s, the draw count passes 2^32", (side) => {

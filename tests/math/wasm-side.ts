@@ -6,7 +6,9 @@ import { fromBits, type RngAlgorithm } from "../../src/math/index.ts";
 import { seedStream, STREAM_WORDS } from "../../src/math/rng/index.ts";
 
 /** `Draw` in assembly/math-probe.ts. */
-const DRAW = { next: 0, below: 1, floatBits: 2, chance: 3, count: 4 };
+const DRAW = { next: 0, below: 1, floatBits: 2, chance: 3, count: 4, bernoulli: 5, normalBits: 6, exponentialBits: 7 };
+
+const doubleOf = (bits: bigint): number => new Float64Array(BigUint64Array.of(bits).buffer)[0];
 
 /** At the end of memory, and aligned only as a Uint32Array must be. */
 const STREAM_ADDRESS = PROBE_MEMORY_BYTES - STREAM_WORDS * 4 - 4;
@@ -18,6 +20,9 @@ export interface WasmStream {
   below(n: number): number;
   float(): number;
   chance(p: number): boolean;
+  bernoulli(p: number): boolean;
+  normal(mean: 1, deviation: number): number;
+  exponential(mean: number): number;
 }
 
 export class WasmSide {
@@ -60,6 +65,9 @@ export class WasmSide {
       below: (n) => Number(draw(DRAW.below, n)),
       float: () => fromBits(Number(draw(DRAW.floatBits))),
       chance: (p) => draw(DRAW.chance, p) === 1n,
+      bernoulli: (p) => draw(DRAW.bernoulli, p) === 1n,
+      normal: (_mean, deviation) => doubleOf(draw(DRAW.normalBits, deviation)),
+      exponential: (mean) => doubleOf(draw(DRAW.exponentialBits, mean)),
     };
   }
 }

@@ -37,6 +37,11 @@ const CASES = {
     file: inRoot("examples/crits/simulation.ts"),
     assets: { map: [...readFileSync(inRoot("examples/crits/map.txt"))] },
   },
+  agents: { file: inRoot("examples/agents/simulation.ts") },
+  sampling: {
+    file: inRoot("tests/compiler/fixtures/language/sampling.js"),
+    left: ["outsideByChoice", "outsideReader"],
+  },
   orbit: { file: inRoot("examples/orbit/simulation.ts") },
   template: { file: inRoot("templates/project/simulation.ts") },
   miner: { file: inRoot("tests/replay/miner.ts"), left: ["dig"] },

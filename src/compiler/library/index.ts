@@ -1,13 +1,17 @@
 // Which of the library's functions stands for which built-in one.
 
+import { reconcile } from "../../ecs/spatial/occupancy.ts";
+import { sortByCell } from "../../ecs/spatial/search-index.ts";
 import { reduceFar } from "../../math/angle.ts";
 import { fromBits, toBits } from "../../math/bits.ts";
 import { twoToThe } from "../../math/exponential.ts";
+import { isQueryResult, shuffledCopy } from "../../math/rng/sampler.ts";
 import { arrayFrom, makeArray, READING, REARRANGING, RESIZING } from "./arrays.ts";
 import * as builtins from "./builtins.ts";
 import { LOADED, makeMap, makeSet, spread } from "./collections.ts";
 import { takeSlot } from "./world/entities.ts";
 import { fillList } from "./world/queries.ts";
+import * as streams from "./world/streams.ts";
 import { HEAP_ELEMENTS, makeView } from "./typed-arrays.ts";
 
 const methodsOf = (prototype: object, standIns: object): [unknown, object][] =>
@@ -40,6 +44,8 @@ const REPLACEMENTS = new Map<unknown, object>([
   [toBits, builtins.toBits],
   [fromBits, builtins.fromBits],
   [twoToThe, builtins.twoToThe],
+  [isQueryResult, streams.isQueryResult],
+  [shuffledCopy, streams.shuffledCopy],
 ]);
 
 const CONSTRUCTORS = new Map<unknown, object>([
@@ -53,7 +59,7 @@ const CONSTRUCTORS = new Map<unknown, object>([
 ]);
 
 /** Long, and seldom on a hot path. */
-const OUTLINED = new Set<unknown>([reduceFar, spread, takeSlot, fillList]);
+const OUTLINED = new Set<unknown>([reduceFar, spread, takeSlot, fillList, reconcile, sortByCell]);
 
 export const replacementOf = (func: unknown): object | undefined => REPLACEMENTS.get(func);
 export const constructorFor = (type: unknown): object | undefined => CONSTRUCTORS.get(type);

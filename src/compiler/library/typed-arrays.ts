@@ -26,7 +26,7 @@ import {
   isList,
   isStandIn,
 } from "./intrinsics.ts";
-import { keepBytes, load, outside, store, unsupported } from "./intrinsics.ts";
+import { keepBytes, load, note, outside, store, unsupported } from "./intrinsics.ts";
 import { sortItems, type Compare } from "./sort.ts";
 
 /** What views of one array have in common. */
@@ -37,6 +37,8 @@ export interface Elements extends Access {
   /** It holds bigints. */
   readonly isWide: boolean;
   readonly isReadOnly?: boolean;
+  /** What to note of a system that writes it. */
+  readonly noteOnWrite?: string;
 }
 
 const TYPES = Object.keys(STORAGE) as NumberType[];
@@ -113,6 +115,7 @@ export class View extends Sequence {
   }
 
   $writeAny(): void {
+    if (this.$elements.noteOnWrite) note(this.$elements.noteOnWrite);
     if (this.$elements.isReadOnly)
       unsupported("An array that is only to be read is written", "Copy it first, or keep it in a resource.");
   }

@@ -14,6 +14,8 @@ const ONLY_LOOKING = names(
 );
 const MAPPING = names("map flatMap");
 const FOLDING = names("reduce reduceRight");
+/** What these methods of a stream do with their first argument, as the method of an array that does the like. */
+const SAMPLING = new Map(Object.entries({ shuffle: "sort", shuffled: "slice", choose: "at" }));
 const COLLECTIONS = [
   Array.prototype,
   Map.prototype,
@@ -153,6 +155,8 @@ function effectOf(analysis: PointsTo, func: Thing, name: string, call: Call, sit
   const given = [...args.flat(), ...anyArg];
   const place = site ?? func;
   if (func === WORLD) {
+    const like = SAMPLING.get(name);
+    if (like) return collectionMethod(analysis, like, { self: [...(args[0] ?? []), ...anyArg], args: [] }, place) ?? [];
     const asList = collectionMethod(analysis, name, { ...call, self: [WORLD] }, place);
     return asList ?? [WORLD, ...analysis.call(given.filter(isCallable), { self: [], args: [], anyArg: [WORLD] })];
   }

@@ -11,6 +11,7 @@ export type FindingKind =
   | "rollback"
   | "save"
   | "backend"
+  | "chance"
   | "unused-stream";
 
 export interface Finding {
@@ -41,6 +42,7 @@ const REMEDIES: Readonly<Record<FindingKind, string>> = {
   save: "Keep what lasts between ticks in the world, and make each custom state's `load` undo its `save` exactly.",
   backend:
     "Make the kernel and the TypeScript body agree: round after every operation with retick/math, constants too, and mask stores with `live4`, so that dead slots stay zero.",
+  chance: "Use `bernoulli(p)`, which is exact, on a pcg64 or keyed stream.",
   "unused-stream": "Draw from it or remove it. If only a rare path uses it, check a longer run.",
 };
 
@@ -50,6 +52,6 @@ export function finding(
   message: string,
   details: Partial<Finding> = {},
 ): Finding {
-  const severity = kind === "unused-stream" ? "warning" : "error";
+  const severity = kind === "unused-stream" || kind === "chance" ? "warning" : "error";
   return { kind, severity, system, tick: null, message, remedy: REMEDIES[kind], fields: [], ...details };
 }

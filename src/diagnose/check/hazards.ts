@@ -1,9 +1,10 @@
-// The built-in functions whose results differ between runs or engines.
+// The built-in functions whose results differ between runs or engines, and chances too small for their draw.
 
+import { FLOAT_STEPS, Sampler } from "../../math/rng/sampler.ts";
 import { finding, type Finding } from "./finding.ts";
 
 export interface Hazard {
-  readonly kind: "random" | "clock" | "math";
+  readonly kind: "random" | "clock" | "math" | "chance";
   /** As code spells it. */
   readonly name: string;
 }
@@ -19,7 +20,7 @@ const UNSTABLE_MATH = [
   "log10", "log1p", "log2", "pow", "sin", "sinh", "tan", "tanh",
 ];
 
-const NAMES: Readonly<Record<Hazard["kind"], readonly string[]>> = {
+const NAMES: Readonly<Record<Exclude<Hazard["kind"], "chance">, readonly string[]>> = {
   math: UNSTABLE_MATH.map((member) => `Math.${member}`),
   random: ["Math.random", "crypto.getRandomValues", "crypto.randomUUID"],
   clock: ["Date.now", "performance.now", "process.hrtime", "process.uptime"],
@@ -27,6 +28,9 @@ const NAMES: Readonly<Record<Hazard["kind"], readonly string[]>> = {
 
 export const POWER: Hazard = { kind: "math", name: "**" };
 const NEW_DATE: Hazard = { kind: "clock", name: "new Date()" };
+const TINY_CHANCE: Hazard = { kind: "chance", name: "chance() with a tiny probability" };
+/** A chance that its rounding raises by more than this factor is reported. */
+const TOLERATED_EXCESS = 1.01;
 
 /** Those that this engine has. */
 export function builtins(): Builtin[] {
@@ -40,7 +44,12 @@ export function builtins(): Builtin[] {
   );
 }
 
-const EFFECTS = { math: "differs between JavaScript engines", random: "no seed controls", clock: "reads a clock" };
+const EFFECTS = {
+  math: "differs between JavaScript engines",
+  random: "no seed controls",
+  clock: "reads a clock",
+  chance: "it rounds up to a multiple of 2^-24, and so succeeds too often",
+};
 
 export function hazardFinding({ kind, name }: Hazard, system: string, where: string, tick: number | null): Finding {
   return finding(kind, system, `It uses ${name}${where}, which ${EFFECTS[kind]}.`, { tick });
@@ -69,6 +78,13 @@ export function withTraps<Value>(note: (hazard: Hazard) => void, work: () => Val
     ),
   });
   undo.push(replace(globalThis, "Date", date));
+  const { chance } = Sampler.prototype;
+  undo.push(
+    replace(Sampler.prototype, "chance", function (this: Sampler, p: number): boolean {
+      if (p > 0 && Math.ceil(p * FLOAT_STEPS) > p * FLOAT_STEPS * TOLERATED_EXCESS) note(TINY_CHANCE);
+      return chance.call(this, p);
+    }),
+  );
   try {
     return work();
   } finally {

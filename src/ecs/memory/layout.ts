@@ -77,6 +77,8 @@ export interface Layout extends StateLayout {
   readonly inputs: number;
   readonly assets: Readonly<Record<string, number>>;
   readonly grids: Readonly<Record<string, GridPlan>>;
+  /** Each lattice's and search grid's own plan. */
+  readonly spaces: Readonly<Record<string, unknown>>;
   readonly scratch: readonly ColumnPlan[];
   /** The first thread's events and commands, into which the others' are merged. */
   readonly tables: readonly TablePlan[];
@@ -178,6 +180,7 @@ export function planLayout(schema: Schema, options: LayoutOptions): Layout {
   const inputs = planner.reserve(new Struct(schema.input).bytes * options.players);
   const assets = mapValues(options.assets, (bytes) => planner.reservePadded(bytes.length));
   const grids = mapValues(schema.grids, (spec, name) => planGrid(planner, name, spec, stateLayout, threadCount));
+  const spaces = mapValues(schema.spaces ?? {}, (space, name) => space.plan(name, planner, stateLayout));
   const scratch = planner.columns("scratch", schema.scratch, 1);
   const handles = (columns: readonly ColumnPlan[]): number => planner.words(columns.map((c) => planner.handle(c)));
 
@@ -241,6 +244,7 @@ export function planLayout(schema: Schema, options: LayoutOptions): Layout {
       inputs,
       assets,
       grids,
+      spaces,
       scratch,
       tables,
       contexts,

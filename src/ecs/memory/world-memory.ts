@@ -41,6 +41,8 @@ export class WorldMemory {
   backend: Backend;
   /** Grows whenever a system, a tick or a restore begins. What is handed out in one epoch stays valid for it. */
   epoch = 0;
+  /** Grows whenever a system ends, and when a query in setup or an edit settles it half way. */
+  settlings = 0;
   readonly #wasmMemory: WebAssembly.Memory;
   readonly #exports: Exports;
 
@@ -123,6 +125,7 @@ export class WorldMemory {
 
   close(): void {
     this.gate.open = false;
+    this.settlings++;
     this.settle();
   }
 
@@ -133,7 +136,9 @@ export class WorldMemory {
 
   /** Frees what was despawned, and shows queries what was spawned. */
   settle(): void {
-    if (this.isUnsettled) this.core.settle(this.layout.header);
+    if (!this.isUnsettled) return;
+    this.settlings++;
+    this.core.settle(this.layout.header);
   }
 
   requireOpen(change: string): void {

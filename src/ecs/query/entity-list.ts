@@ -38,6 +38,13 @@ export class EntityList extends Array<number> {
     this.#stamps = stamps;
   }
 
+  /** For a stream's `shuffled`. */
+  $copy(): EntityList {
+    const copy = new EntityList(this.#stamps);
+    for (let index = 0; index < this.length; index++) copy[index] = this[index];
+    return copy;
+  }
+
   override [Symbol.iterator](): ArrayIterator<number> {
     return new LiveIterator(this, this.#stamps) as unknown as ArrayIterator<number>;
   }

@@ -122,11 +122,16 @@ export function checkSchema(spec: SchemaSpec, worldMembers: readonly string[]): 
     events: completeTables("event", spec.events),
     commands: completeTables("command", spec.commands),
     grids: spec.grids ?? {},
+    spaces: spec.spaces,
     scratch,
     state,
     constants: completeConstants(spec.constants),
   };
   checkKinds(schema);
+  for (const [name, space] of Object.entries(schema.spaces ?? {})) {
+    if (!space?.check) refuse(`The space "${name}" must be made by lattice() or searchGrid().`);
+    space.check(name, schema);
+  }
   return schema;
 }
 

@@ -1,4 +1,5 @@
 import type { StreamType } from "../../math/rng/index.ts";
+import type { Space } from "../spatial/space.ts";
 import type { Field, Fields, Size } from "./fields.ts";
 import type { SettingsOf, SettingsSpec } from "./settings.ts";
 
@@ -56,6 +57,7 @@ export interface Shape {
   grids: string;
   scratch: Fields;
   state: object;
+  spaces: object;
 }
 
 /** What a world is made of. The type parameters are inferred, one for each member. */
@@ -72,6 +74,7 @@ export interface SchemaSpec<
   Grid extends string = string,
   Scratch extends Fields = Fields,
   State = Record<string, unknown>,
+  Spaces = Record<string, unknown>,
 > {
   readonly settings?: Settings;
   readonly assets?: { readonly [Name in Asset]: Field<Uint8Array> };
@@ -91,6 +94,8 @@ export interface SchemaSpec<
   readonly grids?: {
     readonly [Name in Grid]: GridSpec<NoInfer<SettingsOf<Settings>>, NoInfer<Kind>, NoInfer<keyof Components & string>>;
   };
+  /** What `lattice` and `searchGrid` declare. */
+  readonly spaces?: { readonly [Name in keyof Spaces]: Space<Spaces[Name]> };
   /** Working arrays that both languages can use. They are not state: write them before reading, in every tick. */
   readonly scratch?: Scratch;
   readonly state?: { readonly [Name in keyof State]: CustomState<State[Name]> };
@@ -115,6 +120,8 @@ export interface Schema {
   readonly events: Readonly<Record<string, Required<TableSpec>>>;
   readonly commands: Readonly<Record<string, Required<TableSpec>>>;
   readonly grids: Readonly<Record<string, GridSpec>>;
+  /** Undefined unless declared, which leaves the digests of other declarations as they are. */
+  readonly spaces?: Readonly<Record<string, Space>>;
   readonly scratch: Fields;
   readonly state: Readonly<Record<string, CustomState>>;
   readonly constants: Required<Constants>;

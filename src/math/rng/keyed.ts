@@ -2,19 +2,14 @@
 // Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3" (2011).
 
 import { RetickError, show } from "../../errors.ts";
+import { FLOAT_STEPS, Sampler, type Sampling } from "./sampler.ts";
 import { refuseBound } from "./stream.ts";
 import { WORD_RANGE } from "./words.ts";
 
-/** One entity's draws in one tick. Each method takes the next draw number. */
-export interface KeyedDraws {
+/** One entity's draws in one tick. `next`, `below` and `float` each take the next draw number. */
+export interface KeyedDraws extends Sampling {
   /** 32 random bits. */
   next(): number;
-  /** A whole number in [0, n), without bias. `n` is a whole number from 1 to 2^32. It takes one draw number. */
-  below(n: number): number;
-  /** A float32 in [0, 1), from 24 random bits. */
-  float(): number;
-  /** Whether `float()` is less than the float32 `p`. */
-  chance(p: number): boolean;
 }
 
 /** A stream that never moves, so a loop that draws from it can run in lanes and on threads. */
@@ -32,7 +27,7 @@ export interface KeyedRng {
 }
 
 const KEY_PARITY = 0x1bd11bda;
-const FLOAT_STEP = 1 / (1 << 24);
+const FLOAT_STEP = 1 / FLOAT_STEPS;
 
 const rotated = (word: number, by: number): number => (word << by) | (word >>> (32 - by));
 
@@ -87,13 +82,14 @@ function checkWord(name: string, value: number): number {
   );
 }
 
-export class Draws implements KeyedDraws {
+export class Draws extends Sampler implements KeyedDraws {
   private readonly key0: number;
   private readonly key1: number;
   private readonly entity: number;
   private draw: number;
 
   constructor(key0: number, key1: number, tick: number, entity: number, firstDraw: number) {
+    super();
     this.key0 = key0 | 0;
     this.key1 = ((key1 | 0) + (tick | 0)) | 0;
     this.entity = checkWord("entity", entity);
@@ -118,10 +114,6 @@ export class Draws implements KeyedDraws {
 
   float(): number {
     return (this.next() >>> 8) * FLOAT_STEP;
-  }
-
-  chance(p: number): boolean {
-    return this.float() < Math.fround(p);
   }
 }
 

@@ -1,3 +1,5 @@
+import type { Sampling } from "./sampler.ts";
+
 export const RNG_ALGORITHMS = ["crt", "xorshift32", "pcg64"] as const;
 
 export type RngAlgorithm = (typeof RNG_ALGORITHMS)[number];
@@ -16,7 +18,7 @@ export interface SavedRng {
 }
 
 /** A stream of random numbers. */
-export interface Rng<A extends RngAlgorithm = RngAlgorithm> {
+export interface Rng<A extends RngAlgorithm = RngAlgorithm> extends Sampling {
   readonly algorithm: A;
   /** How many raw outputs it has given since it was seeded. */
   readonly draws: number;
@@ -24,12 +26,6 @@ export interface Rng<A extends RngAlgorithm = RngAlgorithm> {
   readonly state: Raw<A>;
   /** The raw output: 15 bits for crt, 32 for xorshift32, 64 for pcg64. */
   next(): Raw<A>;
-  /** A whole number in [0, n), without bias. `n` is a whole number from 1 to 2^32, or to 2^53 for pcg64. */
-  below(n: number): number;
-  /** A float32 in [0, 1), from 24 random bits. */
-  float(): number;
-  /** Whether `float()` is less than the float32 `p`. It draws whatever `p` is. */
-  chance(p: number): boolean;
   save(): SavedRng;
   /** Goes back to a saved position, draw count included. */
   restore(saved: SavedRng): void;

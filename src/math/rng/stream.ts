@@ -1,9 +1,7 @@
 import { RetickError, show } from "../../errors.ts";
 import type { Gate, Raw, Rng, RngAlgorithm, SavedRng } from "./rng.ts";
+import { FLOAT_BITS, FLOAT_STEPS, Sampler } from "./sampler.ts";
 import { DRAWS, stateOfWords, STREAM_WORDS, WORD_RANGE } from "./words.ts";
-
-const FLOAT_BITS = 24;
-const FLOAT_STEP = 1 / (1 << FLOAT_BITS);
 
 export const ALWAYS_OPEN: Gate = {
   open: true,
@@ -21,12 +19,13 @@ function isWord(word: number): boolean {
 }
 
 /** What the generators share. All state is in `words`, where WebAssembly can draw from it too. */
-export abstract class Stream<A extends RngAlgorithm> implements Rng<A> {
+export abstract class Stream<A extends RngAlgorithm> extends Sampler implements Rng<A> {
   abstract readonly algorithm: A;
   protected readonly words: Uint32Array;
   private readonly gate: Gate;
 
   constructor(words: Uint32Array, gate: Gate) {
+    super();
     this.words = words;
     this.gate = gate;
   }
@@ -54,11 +53,7 @@ export abstract class Stream<A extends RngAlgorithm> implements Rng<A> {
   }
 
   float(): number {
-    return this.bits(FLOAT_BITS) * FLOAT_STEP;
-  }
-
-  chance(p: number): boolean {
-    return this.float() < Math.fround(p);
+    return this.bits(FLOAT_BITS) / FLOAT_STEPS;
   }
 
   save(): SavedRng {

@@ -170,7 +170,7 @@ function listOf(plan: Plan, mayChange: boolean): View {
   return mayChange ? makeView(HEAP_ELEMENTS.i32, kept) : kept;
 }
 
-class QueryResult extends Sequence {
+export class QueryResult extends Sequence {
   readonly $plan: Plan;
   readonly $site: string;
   readonly $ids: View | undefined;

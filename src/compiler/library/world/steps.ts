@@ -38,10 +38,12 @@ export function systemStep(model: WorldModel, system: CheckedSystem, index: numb
   const kernel = usesKernel ? imported(KERNEL_PREFIX + system.kernel, 3) : undefined;
   return () => {
     setGate("closed");
+    if (when) model.spaces.beginStep();
     if (when && !when(world as never)) return;
     const [begin, end] = kind ? [kind.begin, kind.end] : [0, grid?.count ?? 0];
     store(RAN, index, 1);
     setGate(parallel ? "parallel" : "open");
+    model.spaces.beginStep();
     if (!kernel) {
       system.run(world as never, begin, end);
       return settle(model);
@@ -53,21 +55,23 @@ export function systemStep(model: WorldModel, system: CheckedSystem, index: numb
   };
 }
 
-export function doneStep({ world, places }: WorldModel, behaviour: AnyBehaviour): Step {
+export function doneStep({ world, places, spaces }: WorldModel, behaviour: AnyBehaviour): Step {
   return () => {
     setGate("closed");
+    spaces.beginStep();
     store(places.header.done, 0, behaviour.done?.(world as never) ? 1 : 0);
   };
 }
 
 export const OBSERVATION = new Linked(["spare", "observation"]);
 
-export function observeStep({ world, places }: WorldModel, behaviour: AnyBehaviour): Step {
+export function observeStep({ world, places, spaces }: WorldModel, behaviour: AnyBehaviour): Step {
   const length = places.size(behaviour.observationSize ?? 0, ["observationSize"]);
   const region = new Region("observation", "temporary", { base: OBSERVATION, length });
   const observation = new View(elementsOf(region, "f32"), 0, length);
   return () => {
     setGate("closed");
+    spaces.beginStep();
     observation.fill(0);
     behaviour.observe?.(world as never, observation as never);
   };
@@ -91,8 +95,10 @@ export function actionStep(model: WorldModel, spec: ActionSpec<Shape>): Step {
   return () => {
     const [payload, player] = [readPayload() as never, load(PLAYER, 0)];
     setGate("closed");
+    if (spec.check) model.spaces.beginStep();
     if (spec.check?.(world, payload, player) !== undefined) retreat(REJECTED);
     setGate("open");
+    model.spaces.beginStep();
     spec.apply(world, payload, player);
     settle(model);
   };

@@ -3,9 +3,23 @@
 import type { RngAlgorithm } from "../../../math/rng/index.ts";
 import { Draws } from "../../../math/rng/keyed.ts";
 import { MULTIPLIER } from "../../../math/rng/pcg64.ts";
+import { FLOAT_BITS, FLOAT_STEPS, permute, Sampler } from "../../../math/rng/sampler.ts";
 import { DRAWS, INCREMENT, STREAM_WORDS, WORD_RANGE } from "../../../math/rng/words.ts";
 import { Linked, Region, type Access } from "../../ir/node.ts";
-import { allocate, check, demand, gate, instruction, isKnown, LibraryObject, load, store } from "../intrinsics.ts";
+import {
+  allocate,
+  apart,
+  check,
+  demand,
+  gate,
+  instruction,
+  isKnown,
+  LibraryObject,
+  load,
+  store,
+} from "../intrinsics.ts";
+import { HEAP_ELEMENTS, makeView } from "../typed-arrays.ts";
+import { QueryResult } from "./queries.ts";
 
 /** One stream's bytes, as 32-bit and as 64-bit words. */
 interface Words {
@@ -21,7 +35,6 @@ const wordsOf = (region: Region): Words => ({
 const PREVIEWS = wordsOf(new Region("preview", "temporary"));
 const LOW_WORD = 0xffffffffn;
 const [MULTIPLIER_LOW, MULTIPLIER_HIGH] = [BigInt.asUintN(64, MULTIPLIER), MULTIPLIER >> 64n];
-const FLOAT_BITS = 24;
 
 const cut = (value: bigint): bigint => BigInt.asUintN(64, value);
 
@@ -126,11 +139,7 @@ export class Stream extends LibraryObject {
   }
 
   float(): number {
-    return this.$bits(FLOAT_BITS) / (1 << FLOAT_BITS);
-  }
-
-  chance(probability: number): boolean {
-    return this.float() < Math.fround(probability);
+    return this.$bits(FLOAT_BITS) / FLOAT_STEPS;
   }
 
   preview(look: (copy: Stream) => unknown): unknown {
@@ -138,6 +147,20 @@ export class Stream extends LibraryObject {
     for (let word = 0; word < STREAM_WORDS; word += 2) copy.$setLong(word, this.$long(word));
     return look(copy);
   }
+}
+
+for (const name of Object.getOwnPropertyNames(Sampler.prototype))
+  if (name !== "constructor") Reflect.set(Stream.prototype, name, Reflect.get(Sampler.prototype, name));
+
+export const isQueryResult = (items: unknown): items is QueryResult => items instanceof QueryResult;
+
+export function shuffledCopy(source: Sampler, given: Iterable<unknown>): unknown {
+  return apart(given, (items) => {
+    if (!isQueryResult(items)) return permute(source, [...items]);
+    const ids = makeView(HEAP_ELEMENTS.i32, items.$list);
+    permute(source, ids as never);
+    return new QueryResult(items.$plan, items.$site, ids);
+  });
 }
 
 export class KeyedStream extends LibraryObject {

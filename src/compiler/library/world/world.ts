@@ -10,6 +10,7 @@ import { Grid } from "./grids.ts";
 import { MOST, Places, type KindPlace } from "./places.ts";
 import { Queries, query } from "./queries.ts";
 import { Inputs, resourceOf, settingsOf } from "./records.ts";
+import { Spaces } from "./spaces.ts";
 import { KeyedStream, Stream } from "./streams.ts";
 import { Table } from "./tables.ts";
 
@@ -20,6 +21,7 @@ export interface WorldModel {
   };
   readonly places: Places;
   readonly queries: Queries;
+  readonly spaces: Spaces;
   readonly streams: readonly Stream[];
 }
 
@@ -109,6 +111,7 @@ export function modelWorld(schema: Schema): WorldModel {
   const streams = mapValues(schema.streams, (algorithm, name) =>
     algorithm === "keyed" ? new KeyedStream(name, places.header.tick) : Stream.named(name, algorithm),
   );
+  const spaces = new Spaces(entities);
   const inputs = new Inputs(schema.input);
   const members = {
     players: inputs.length,
@@ -122,6 +125,7 @@ export function modelWorld(schema: Schema): WorldModel {
       (spec, name, index) => new Table(places, `commands.${name}`, spec, eventCount + index),
     ),
     grids: mapValues(schema.grids, (_, name, index) => new Grid(places, name, index)),
+    spaces: spaces.members,
     scratch: resourceOf(places, "scratch", schema.scratch, ["scratch"]),
     state: customState(Object.keys(schema.state)),
     kinds: Object.fromEntries(places.kinds.map((kind) => [kind.name, rangeOf(places, kind)])),
@@ -135,6 +139,7 @@ export function modelWorld(schema: Schema): WorldModel {
     world: Object.assign(Object.create(hidden(clockOf(places))), members),
     places,
     queries,
+    spaces,
     streams: Object.values(streams).filter((stream) => stream instanceof Stream),
   };
 }
