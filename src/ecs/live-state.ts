@@ -3,6 +3,7 @@ import { checkSeed, seedStream, STREAM_WORDS } from "../math/rng/index.ts";
 import type { LoadedModule } from "../wasm/module.ts";
 import { HEADER } from "./memory/abi.ts";
 import { bindWorld } from "./bind-world.ts";
+import { bitecsViews } from "./compat/bitecs-view.ts";
 import { kernelSettings } from "./schema/check-schema.ts";
 import { Entities } from "./entities/entities.ts";
 import { hashState } from "./state/hash.ts";
@@ -87,7 +88,9 @@ export class LiveState {
   }
 
   copy(spare?: State): State {
-    return copyState(this.memory, this.#saveCustom(), spare);
+    const state = copyState(this.memory, this.#saveCustom(), spare);
+    bitecsViews.get(this.memory)?.noteCopy(state);
+    return state;
   }
 
   /** Changes nothing if the state is refused. */
@@ -106,5 +109,6 @@ export class LiveState {
     }
     memory.core.clearTables(memory.context);
     memory.voidScratch();
+    bitecsViews.get(memory)?.noteRestore(state);
   }
 }

@@ -1,3 +1,4 @@
+import { bitecsViews } from "../ecs/compat/bitecs-view.ts";
 import { digestOfEmitted, emittedTheSame, withEmitted } from "../ecs/events/emitted.ts";
 import type { LiveState } from "../ecs/live-state.ts";
 import type { KindPlan } from "../ecs/memory/layout.ts";
@@ -36,6 +37,15 @@ export class StateAccess {
   /** Puts back the state alone: no observer is told, and the command hash stays. */
   overwrite(state: State): void {
     this.#live.restore(state);
+  }
+
+  spawnCounts(): number[] {
+    return this.#live.entities.spawnCounts();
+  }
+
+  /** Says that another session's state has these spawns in common with this one, so that a view keeps their entities. */
+  noteSharedPast(state: State, spawnCounts: readonly number[]): void {
+    bitecsViews.get(this.#live.memory)?.noteCopy(state, spawnCounts);
   }
 
   /** Each column but custom state, up to its kind's capacity. The bytes follow the session from tick to tick. */

@@ -4,9 +4,13 @@ import { COMPONENT, KIND } from "../memory/abi.ts";
 import { ALWAYS, OPTIONAL, type BoundComponent, type Entities } from "../entities/entities.ts";
 import type { KindPlan } from "../memory/layout.ts";
 import type { WorldMemory } from "../memory/world-memory.ts";
+import { Ancestry } from "./ancestry.ts";
 
-/** In place of a stamp that the view has seen. */
-const HALF_DONE = -1;
+/** In place of a stamp that the view has seen, for an entity that it must make anew. */
+const STALE = -1;
+
+/** Each world's view, once something has asked for it. */
+export const bitecsViews = new WeakMap<WorldMemory, BitecsView>();
 
 function refuseWrite(): never {
   const remedy = "Spawn, despawn and change components through retick's own world, in a system.";
@@ -50,6 +54,7 @@ export class BitecsView {
   readonly #seenStamps: Float64Array;
   /** By kind: one past the highest id in the view. */
   readonly #seenEnds: number[];
+  readonly #ancestry = new Ancestry();
   #seenChanges: number | undefined;
 
   constructor(memory: WorldMemory, entities: Entities) {
@@ -63,6 +68,21 @@ export class BitecsView {
       return context;
     };
     this.world = Object.defineProperty({}, bitecs.$internal, { get: look });
+    bitecsViews.set(memory, this);
+  }
+
+  /** `spawned` is by kind: how many spawns the state has in common with this world. */
+  noteCopy(state: object, spawned: readonly number[] = this.#entities.spawnCounts()): void {
+    this.#ancestry.note(state, spawned);
+  }
+
+  noteRestore(state: object): void {
+    const kept = this.#ancestry.restore(state, this.#entities.spawnCounts());
+    const seen = this.#seenStamps;
+    for (const { index, begin } of this.#entities.kinds) {
+      for (let id = begin; id < this.#seenEnds[index]; id++) if (seen[id] > kept[index]) seen[id] = STALE;
+    }
+    this.#seenChanges = undefined;
   }
 
   update(): void {
@@ -90,7 +110,7 @@ export class BitecsView {
       }
     } catch (error) {
       // An observer threw and left this entity half done, so the next look makes it anew.
-      this.#seenStamps[id] = HALF_DONE;
+      this.#seenStamps[id] = STALE;
       this.#seenChanges = undefined;
       throw error;
     }
@@ -109,7 +129,12 @@ export class BitecsView {
     if (stamp === 0) return;
     // bitECS takes its next id from here.
     this.#index.dense[this.#index.aliveCount] = id;
-    bitecs.addEntity(inner);
+    if (bitecs.addEntity(inner) !== id) {
+      throw new RetickError(
+        "incompatible",
+        "world.ecs needs bitECS 0.4.0, and this version numbers entities otherwise.",
+      );
+    }
     for (const { columns } of always) bitecs.addComponent(inner, id, { component: columns });
   }
 

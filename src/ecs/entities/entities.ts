@@ -95,6 +95,11 @@ export class Entities implements IdSpace {
     return this.#memory.words[(kind.address >> 2) + member];
   }
 
+  /** By kind: the last stamp that it gave. */
+  spawnCounts(): number[] {
+    return this.kinds.map((kind) => this.read(kind, KIND.spawned) >>> 0);
+  }
+
   isAlive(id: number): boolean {
     return this.stamps[id] > 0;
   }
