@@ -1,5 +1,6 @@
 import { frameOf } from "../diagnose/turn-differences.ts";
 import { RetickError } from "../errors.ts";
+import { Prediction } from "../net/prediction.ts";
 import { Timeline } from "../net/timeline.ts";
 import { botInputs } from "../sim/bot.ts";
 import { runUntil } from "../sim/driver.ts";
@@ -39,9 +40,10 @@ export function timeRollback(simulation: Simulation, start: StartOptions, budget
   try {
     const timeline = botTimeline(predicted, FROM_TICK + ROLLBACK_TICKS);
     runUntil(confirmed, FROM_TICK);
+    const prediction = new Prediction(predicted, timeline);
     const run = (): void => {
-      timeline.rollBack(predicted, confirmed);
-      for (let tick = 0; tick < ROLLBACK_TICKS; tick++) timeline.tick(predicted);
+      prediction.doubt(FROM_TICK + 1);
+      prediction.update(confirmed, FROM_TICK + ROLLBACK_TICKS);
     };
     return timeAlone({ run }, budgetMs);
   } finally {

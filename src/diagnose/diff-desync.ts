@@ -65,9 +65,9 @@ const listOf = (players: readonly number[]): string => `player${players.length >
 /** Sorts the players by whether their hash is the one that the ticks give here. */
 function verdictOn({ hashes, player }: DesyncReport, { stateHash, commandHash }: Session, isAlone: boolean): string {
   const wrong = hashes.flatMap((hash, at) =>
-    hash.stateHash === stateHash && hash.commandHash === commandHash ? [] : at,
+    !hash.stateHash || (hash.stateHash === stateHash && hash.commandHash === commandHash) ? [] : at,
   );
-  if (wrong.length === hashes.length) {
+  if (wrong.length === hashes.filter((hash) => hash.stateHash).length) {
     return "Run again here, the ticks give no peer's hash: this is another build, or the simulation is not deterministic. Try `retick check`.";
   }
   const ask =
@@ -86,7 +86,7 @@ function blame({ steps }: Rerun, { fields: [first], tick, lastGoodTick }: Diverg
 
 function stateDivergence(report: DesyncReport, expected: Session, actual: Session): Divergence {
   const differences = diffStates(expected.state.copy(), actual.state.copy());
-  const isCommand = report.hashes.every(({ stateHash }) => stateHash === expected.stateHash);
+  const isCommand = report.hashes.every(({ stateHash }) => !stateHash || stateHash === expected.stateHash);
   return {
     tick: report.tick,
     lastGoodTick: report.lastAgreedTick,

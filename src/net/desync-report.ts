@@ -29,7 +29,7 @@ export interface DesyncReport {
   readonly player: number;
   readonly tick: number;
   readonly lastAgreedTick: number | null;
-  /** By player. */
+  /** By player. Those of an empty seat are empty. */
   readonly hashes: readonly { readonly stateHash: string; readonly commandHash: string }[];
   readonly build: string;
   readonly backend: string;
@@ -39,8 +39,18 @@ export interface DesyncReport {
   readonly firstDisagreeing: object;
   /** In hex: the inputs of each tick between the two. */
   readonly frames: readonly string[];
-  /** From the start of the match up to `tick`. */
+  /** From where this peer began, up to `tick`. */
   readonly actions: readonly TriedAction[];
+}
+
+export interface Desync {
+  /** The first hashed tick at which the peers differ. */
+  readonly tick: number;
+  readonly lastAgreedTick: number | null;
+  /** Those whose hash is not this peer's. */
+  readonly players: readonly number[];
+  /** A JSON document for `retick diff`. */
+  report(): string;
 }
 
 /** What a report needs of the confirmed ticks. */
@@ -57,7 +67,17 @@ export class MatchHistory {
     for (let tick = upTo; this.#frames.delete(tick);) tick--;
   }
 
-  report(session: Session, player: number, { lastAgreed, first, hashes }: Disagreement): string {
+  desync(session: Session, player: number, disagreement: Disagreement): Desync {
+    const { lastAgreed, first, hashes } = disagreement;
+    return {
+      tick: first.snapshot.tick,
+      lastAgreedTick: lastAgreed?.snapshot.tick ?? null,
+      players: hashes.flatMap((hash, other) => (hash === hashes[player] || hash === "" ? [] : other)),
+      report: () => this.#report(session, player, disagreement),
+    };
+  }
+
+  #report(session: Session, player: number, { lastAgreed, first, hashes }: Disagreement): string {
     const { build, backend, runtime } = headerOf(session, resolveRecordOptions({ id: "report" }));
     const { tick } = first.snapshot;
     const lastAgreedTick = lastAgreed?.snapshot.tick ?? null;

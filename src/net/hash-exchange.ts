@@ -10,7 +10,7 @@ export interface Disagreement {
   /** This peer's own. */
   readonly lastAgreed: Witness | undefined;
   readonly first: Witness;
-  /** By player: the state hash, then the command hash. */
+  /** By player: the state hash, then the command hash. An empty seat has neither. */
   readonly hashes: readonly string[];
 }
 

@@ -6,7 +6,7 @@ import type { EncodedAction } from "../sim/actions.ts";
 import type { Session } from "../sim/session.ts";
 import { ensure } from "../replay/format/tables.ts";
 import { isObject } from "../replay/format/json.ts";
-import type { Turn } from "./turn-queue.ts";
+import { MAX_TURN_ACTIONS, type Turn } from "./turn-queue.ts";
 
 /** Plain JSON data. Its members may change between versions of retick. */
 export interface PeerMessage {
@@ -26,7 +26,6 @@ export interface PeerMessage {
 
 /** How far one peer may be ahead of another, in ticks or hashes. */
 export const MAX_LEAD = 2048;
-export const MAX_TURN_ACTIONS = 256;
 
 export function writeTurn({ input, actions }: Turn): string[] {
   return [bytesToHex(input), ...actions.flatMap(({ type, payload }) => [type, bytesToHex(payload)])];

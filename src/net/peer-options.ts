@@ -19,13 +19,15 @@ export interface PeerOptions<S extends SimulationShape = SimulationShape> extend
   readonly hashInterval?: number;
   /** Called once for each command. */
   onCommand?(command: PlayedCommand<S>): void;
+  /** Called for a predicted command that turned out not to happen, with the object that `onCommand` got. */
+  onCancel?(command: PlayedCommand<S>): void;
   /** Whether commands play when their tick is first predicted, as they do unless told, or only once it is confirmed. */
   readonly present?: "predicted" | "confirmed";
 }
 
-const MAX_TICKS = 600;
+export const MAX_TICKS = 600;
 
-function checkWhole(name: string, value: number, min: number, max: number): void {
+export function checkWhole(name: string, value: number, min: number, max: number): void {
   if (Number.isInteger(value) && value >= min && value <= max) return;
   throw new RetickError(
     "usage",
@@ -34,11 +36,18 @@ function checkWhole(name: string, value: number, min: number, max: number): void
 }
 
 type Own = "player" | "inputDelay" | "window" | "hashInterval" | "present";
-export type PeerSettings = Required<Pick<PeerOptions, Own>> & Pick<PeerOptions, "onCommand"> & { start: StartOptions };
+export type PeerSettings = Required<Pick<PeerOptions, Own>> &
+  Pick<PeerOptions, "onCommand" | "onCancel"> & { start: StartOptions };
+
+// prettier-ignore
+export const PEER_OPTIONS = [
+  "player", "inputDelay", "window", "hashInterval", "onCommand", "onCancel", "present", ...START_OPTIONS,
+];
 
 export function resolvePeerOptions(options: PeerOptions): PeerSettings {
-  checkOptions(options, ["player", "inputDelay", "window", "hashInterval", "onCommand", "present", ...START_OPTIONS]);
-  const { player, inputDelay = 2, window = 8, hashInterval = 1, present = "predicted", onCommand, ...start } = options;
+  checkOptions(options, PEER_OPTIONS);
+  const { player, inputDelay = 2, window = 8, hashInterval = 1, present = "predicted", ...rest } = options;
+  const { onCommand, onCancel, ...start } = rest;
   checkWhole("players", start.players, 1, 64);
   checkWhole("player", player, 0, start.players - 1);
   checkWhole("inputDelay", inputDelay, 0, MAX_TICKS);
@@ -47,11 +56,11 @@ export function resolvePeerOptions(options: PeerOptions): PeerSettings {
   if (present !== "predicted" && present !== "confirmed") {
     throw new RetickError("usage", `A peer's "present" must be "predicted" or "confirmed", not ${show(present)}.`);
   }
-  return { player, inputDelay, window, hashInterval, present, onCommand, start };
+  return { player, inputDelay, window, hashInterval, present, onCommand, onCancel, start };
 }
 
 /** A digest of what all peers must have in common. */
-export function matchOf(session: Session, hashInterval: number): string {
+export function matchOf(session: Session, ...more: unknown[]): string {
   const { engineVersion, ...identity } = identityOf(session);
-  return sha256Hex(new TextEncoder().encode(toJson([identity, hashInterval]))).slice(0, 16);
+  return sha256Hex(new TextEncoder().encode(toJson([identity, ...more]))).slice(0, 16);
 }

@@ -1,28 +1,17 @@
-import { RetickError, show } from "../errors.ts";
-import type { AnyAction, EncodedAction } from "../sim/actions.ts";
 import type { Action, Input, SimulationShape } from "../sim/definition.ts";
 import type { Listener, Listening } from "../sim/listeners.ts";
 import type { Session } from "../sim/session.ts";
 import { requireSimulation, type Simulation } from "../sim/simulation.ts";
-import { isObject } from "../replay/format/json.ts";
 import { untyped } from "../sim/untyped.ts";
-import { MatchHistory } from "./desync-report.ts";
+import { Controls } from "./controls.ts";
+import { MatchHistory, type Desync } from "./desync-report.ts";
 import { HashExchange } from "./hash-exchange.ts";
 import { Link } from "./link.ts";
-import { MAX_LEAD, MAX_TURN_ACTIONS, type PeerMessage } from "./message.ts";
+import { MAX_LEAD, type PeerMessage } from "./message.ts";
 import { resolvePeerOptions, type PeerOptions, type PeerSettings } from "./peer-options.ts";
-import { Presenter, type Play } from "./presenter.ts";
+import { Prediction } from "./prediction.ts";
+import { Presenter } from "./presenter.ts";
 import { Timeline } from "./timeline.ts";
-
-export interface Desync {
-  /** The first hashed tick at which the peers differ. */
-  readonly tick: number;
-  readonly lastAgreedTick: number | null;
-  /** Those whose hash is not this peer's. */
-  readonly players: readonly number[];
-  /** A JSON document for `retick diff`. */
-  report(): string;
-}
 
 /**
  * One player's end of a match. It keeps two sessions: one runs only ticks whose turns are all known and never goes
@@ -39,15 +28,14 @@ export class Peer<S extends SimulationShape = SimulationShape> {
   readonly #exchange: HashExchange;
   readonly #link: Link;
   readonly #history = new MatchHistory();
-  readonly #presenter: Presenter | undefined;
-  #submitted: EncodedAction[] = [];
+  readonly #presenter: Presenter;
+  readonly #controls: Controls;
+  readonly #prediction: Prediction | undefined;
   #ticks = 0;
-  #isMispredicted = false;
-  #rollbacks = 0;
 
   /** @internal */
   constructor(simulation: Simulation<S>, settings: PeerSettings) {
-    const { player, start, window, inputDelay, onCommand } = settings;
+    const { player, start, window, inputDelay } = settings;
     this.player = player;
     this.confirmed = simulation.start(start as never);
     this.session = window === 0 ? this.confirmed : simulation.start(start as never);
@@ -56,8 +44,10 @@ export class Peer<S extends SimulationShape = SimulationShape> {
     this.#timeline = new Timeline(confirmed);
     this.#exchange = new HashExchange(player, confirmed.players);
     this.#link = new Link(confirmed, settings, this.#timeline, this.#exchange);
-    this.#presenter = onCommand && new Presenter(onCommand as Play);
-    for (let tick = 0; tick < inputDelay; tick++) this.#takeTurn(undefined);
+    this.#presenter = new Presenter(settings);
+    this.#controls = new Controls(confirmed, player);
+    if (window > 0) this.#prediction = new Prediction(untyped(this.session), this.#timeline, this.#presenter);
+    for (let tick = 0; tick < inputDelay; tick++) this.#timeline.queues[player].push(this.#controls.take(undefined));
     this.#exchange.witness(confirmed);
   }
 
@@ -73,30 +63,25 @@ export class Peer<S extends SimulationShape = SimulationShape> {
   }
 
   get rollbacks(): number {
-    return this.#rollbacks;
+    return this.#prediction?.rollbacks ?? 0;
   }
 
   get desync(): Desync | undefined {
     const { disagreement } = this.#exchange;
-    if (!disagreement) return undefined;
-    const { first, hashes } = disagreement;
-    return {
-      tick: first.snapshot.tick,
-      lastAgreedTick: this.agreedTick,
-      players: hashes.flatMap((hash, player) => (hash === hashes[this.player] ? [] : player)),
-      report: () => this.#history.report(untyped(this.confirmed), this.player, disagreement),
-    };
+    return disagreement && this.#history.desync(untyped(this.confirmed), this.player, disagreement);
   }
 
   /**
    * Takes this player's input, and moves on one tick. Gives false if it has to wait for others, or the match is over.
-   * A tick takes the first input that it is offered.
+   * A press that is made while it waits is kept for a later tick.
    */
   advance(input?: Input<S>): boolean {
     const { inputDelay, window } = this.#settings;
     const next = this.#ticks + 1;
     const isOver = this.confirmed.done || this.#exchange.disagreement !== undefined;
-    if (!isOver && this.#timeline.queues[this.player].lastTick < next + inputDelay) this.#takeTurn(input);
+    const own = this.#timeline.queues[this.player];
+    if (!isOver && own.lastTick < next + inputDelay) own.push(this.#controls.take(input));
+    else if (!isOver) this.#controls.hold(input);
     const canMove = !isOver && next - this.#timeline.knownTick <= window && this.#exchange.open < MAX_LEAD;
     if (canMove) this.#ticks = next;
     this.settle();
@@ -107,36 +92,20 @@ export class Peer<S extends SimulationShape = SimulationShape> {
   settle(): void {
     if (this.#exchange.disagreement) return;
     this.#confirm();
-    if (this.session !== this.confirmed) this.#predict();
+    this.#prediction?.update(untyped(this.confirmed), this.#ticks);
+    this.#presenter.flush();
     this.#link.forget();
     this.#history.forgetFrames(this.agreedTick ?? 0);
   }
 
   /** Adds an action of this player's to the next input. Every peer tries it in the same tick. */
   submit(action: Action<S["actions"]>): void {
-    const { simulation, players } = this.confirmed;
-    const own = isObject(action) ? { ...action, player: action.player ?? this.player } : action;
-    const encoded = simulation.actionTypes.encode(own as AnyAction, players);
-    if (encoded.player !== this.player) {
-      throw new RetickError("input", `This peer acts for player ${this.player}, not for player ${encoded.player}.`);
-    }
-    if (this.#submitted.length === MAX_TURN_ACTIONS) {
-      throw new RetickError(
-        "limit",
-        `A turn holds at most ${MAX_TURN_ACTIONS} actions. Advance before you submit more.`,
-      );
-    }
-    this.#submitted.push(encoded);
+    this.#controls.submit(action);
   }
 
   /** The listener sees each confirmed tick once. What it submits goes to all peers, as this player's. */
   listen<State = undefined>(listener: Listener<S, State>): Listening<State> {
-    const submit = this.submit.bind(this);
-    return this.confirmed.listen<State>({
-      name: listener.name,
-      state: listener.state,
-      afterTick: (result, turn) => listener.afterTick(result, Object.assign(turn, { submit })),
-    });
+    return this.#controls.listen(this.confirmed, listener);
   }
 
   /** What to send to another peer now. Send one to each after every `advance`. */
@@ -147,23 +116,12 @@ export class Peer<S extends SimulationShape = SimulationShape> {
   /** Takes effect in the next `advance` or `settle`. A malformed or foreign message is an error, and changes nothing. */
   receive(message: PeerMessage): void {
     const surprise = this.#link.receive(message);
-    if (surprise <= this.session.ticks) this.#isMispredicted = true;
+    this.#prediction?.doubt(surprise);
   }
 
   dispose(): void {
     this.session.dispose();
     this.confirmed.dispose();
-  }
-
-  #takeTurn(given: object | undefined): void {
-    if (given !== undefined && !isObject(given)) {
-      throw new RetickError("input", `A peer takes its own player's input as one object, not ${show(given)}.`);
-    }
-    const struct = this.confirmed.simulation.input;
-    const input = struct.neutral.slice();
-    struct.write(new DataView(input.buffer), 0, given ?? {}, "input");
-    this.#timeline.queues[this.player].push({ input, actions: this.#submitted });
-    this.#submitted = [];
   }
 
   #confirm(): void {
@@ -173,19 +131,7 @@ export class Peer<S extends SimulationShape = SimulationShape> {
       const result = this.#timeline.tick(confirmed);
       this.#history.add(result, this.#timeline.frame);
       if (result.done || result.tick % this.#settings.hashInterval === 0) this.#exchange.witness(confirmed);
-      this.#presenter?.present(result);
-      this.#presenter?.forget(result.tick);
-    }
-  }
-
-  #predict(): void {
-    const [predicted, confirmed] = [untyped(this.session), untyped(this.confirmed)];
-    if (this.#isMispredicted) this.#rollbacks++;
-    if (this.#isMispredicted || predicted.ticks < confirmed.ticks) this.#timeline.rollBack(predicted, confirmed);
-    this.#isMispredicted = false;
-    while (predicted.ticks < this.#ticks && !predicted.done) {
-      const result = this.#timeline.tick(predicted);
-      if (this.#settings.present === "predicted") this.#presenter?.present(result);
+      this.#presenter.confirm(result);
     }
   }
 }

@@ -11,50 +11,119 @@ export type PlayedCommand<S extends SimulationShape = SimulationShape> = {
     readonly tick: number;
     readonly type: Type;
     readonly values: ValuesOf<FieldsOf<S["commands"][Type]>>;
+    /** There if its tick was a guess, so that it may yet be cancelled. */
+    readonly predicted?: true;
   };
 }[keyof S["commands"] & string];
 
-export type Play = (command: { tick: number; type: string; values: object }) => void;
+interface Command {
+  readonly tick: number;
+  readonly type: string;
+  readonly values: object;
+  readonly predicted?: true;
+}
+
+export interface PresenterSettings {
+  readonly window: number;
+  readonly present: "predicted" | "confirmed";
+  onCommand?(command: Command): void;
+  onCancel?(command: Command): void;
+}
+
+/** A command that was played, and the tick that it now belongs to. */
+interface Played {
+  readonly command: Command;
+  readonly tick: number;
+}
+
+/** What makes a command one that was played already, from the best evidence to the least. */
+const LIKENESSES: readonly ((tick: number, command: Command) => string)[] = [
+  (tick, { type, values }) => `${tick} ${type} ${toJson(values)}`,
+  (_, { type, values }) => `${type} ${toJson(values)}`,
+  (tick, { type }) => `${tick} ${type}`,
+];
 
 /**
- * Plays each command once, however often its tick is run. A rollback may move a sound a little, and it is still the
- * same sound: so a tick that is run again plays only as many commands of a type as it has gained.
+ * Plays each command once, however often its tick is run. A rollback may move a sound to another tick or change its
+ * values a little, and it is still the same sound. One that does not come back is cancelled.
  */
 export class Presenter {
-  readonly #play: Play;
-  /** By tick and type. */
-  readonly #played = new Map<number, Record<string, object[]>>();
+  readonly #settings: PresenterSettings;
+  /** Of ticks that are not confirmed. */
+  #standing: Played[] = [];
+  /** Of ticks that were undone or run again. */
+  #undone: Played[] = [];
+  /** Emitted since the last flush. */
+  #fresh: Command[] = [];
+  #confirmedTick = 0;
+  #isOver = false;
 
-  constructor(play: Play) {
-    this.#play = play;
+  constructor(settings: PresenterSettings) {
+    this.#settings = settings;
   }
 
-  present({ tick, commands }: TickResult): void {
-    const tables = commands as Record<string, ReadonlyTable>;
-    const byType = this.#played.get(tick) ?? Object.create(null);
-    this.#played.set(tick, byType);
-    for (const type in tables) {
-      const gained = tables[type].count - (byType[type]?.length ?? 0);
-      if (gained <= 0) continue;
-      const played: object[] = (byType[type] ??= []);
-      for (const values of unplayed([...tables[type]], played).slice(-gained)) {
-        played.push(values);
-        this.#play({ tick, type, values });
-      }
+  predict(result: TickResult): void {
+    if (this.#settings.present === "predicted") this.#gather(result, { predicted: true });
+  }
+
+  confirm(result: TickResult): void {
+    this.#confirmedTick = result.tick;
+    this.#isOver = result.done;
+    this.#gather(result, {});
+  }
+
+  /** The ticks after this one are undone. */
+  rollBack(lastTick: number): void {
+    this.#undo((tick) => tick > lastTick);
+    this.#fresh = this.#fresh.filter(({ predicted }) => !predicted);
+  }
+
+  /** The match goes on from a snapshot of this tick. */
+  restart(tick: number): void {
+    this.#confirmedTick = tick;
+    this.#isOver = false;
+  }
+
+  /** Call it once all ticks have been run again, since a command may have moved to an earlier one. */
+  flush(): void {
+    if (this.#fresh.length + this.#standing.length + this.#undone.length === 0) return;
+    const { window, onCommand, onCancel } = this.#settings;
+    this.#undo((tick) => tick <= this.#confirmedTick);
+    const unheard = LIKENESSES.reduce((left, likeness) => this.#recognise(left, likeness), this.#fresh.splice(0));
+    for (const command of unheard) if (command.predicted) this.#standing.push({ command, tick: command.tick });
+    const isLate = ({ tick }: Played): boolean => this.#isOver || tick + window <= this.#confirmedTick;
+    const cancelled = this.#undone.filter(isLate);
+    this.#undone = this.#undone.filter((played) => !isLate(played));
+    for (const { command } of cancelled) onCancel?.(command);
+    for (const command of unheard) onCommand?.(command);
+  }
+
+  #gather({ tick, commands }: TickResult, mark: Pick<Command, "predicted">): void {
+    if (!this.#settings.onCommand) return;
+    for (const [type, table] of Object.entries(commands as Record<string, ReadonlyTable>)) {
+      for (const values of table) this.#fresh.push({ tick, type, values, ...mark });
     }
   }
 
-  /** For a tick that will not be run again. */
-  forget(tick: number): void {
-    this.#played.delete(tick);
+  #undo(isUndone: (tick: number) => boolean): void {
+    this.#undone = this.#undone.concat(this.#standing.filter(({ tick }) => isUndone(tick)));
+    this.#standing = this.#standing.filter(({ tick }) => !isUndone(tick));
   }
-}
 
-function unplayed(rows: readonly object[], played: readonly object[]): readonly object[] {
-  if (played.length === 0) return rows;
-  const left = played.map((row) => toJson(row));
-  return rows.filter((row) => {
-    const at = left.indexOf(toJson(row));
-    return at < 0 || !left.splice(at, 1);
-  });
+  /** Pairs commands with undone ones that are alike, and gives those left over. */
+  #recognise(commands: Command[], likeness: (typeof LIKENESSES)[number]): Command[] {
+    if (commands.length === 0 || this.#undone.length === 0) return commands;
+    const alike = new Map<string, Played[]>();
+    for (const played of this.#undone) {
+      const key = likeness(played.tick, played.command);
+      if (!alike.get(key)?.push(played)) alike.set(key, [played]);
+    }
+    const left = commands.filter((command) => {
+      const played = alike.get(likeness(command.tick, command))?.shift();
+      if (played && command.predicted) this.#standing.push({ command: played.command, tick: command.tick });
+      return !played;
+    });
+    this.#undone = [...alike.values()].flat();
+    return left;
+  }
 }

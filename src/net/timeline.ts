@@ -1,14 +1,24 @@
-import type { Session, Snapshot } from "../sim/session.ts";
+import type { Session } from "../sim/session.ts";
 import type { TickResult } from "../sim/tick-result.ts";
 import type { EncodedAction } from "../sim/actions.ts";
-import { TurnQueue } from "./turn-queue.ts";
+import { TurnQueue, type Turn } from "./turn-queue.ts";
+
+/** Runs one tick on each player's turn. It leaves the inputs in `frame`. */
+export function runTurns(session: Session, turns: readonly Turn[], frame: Uint8Array): TickResult {
+  let all: EncodedAction[] | undefined;
+  for (let player = 0; player < turns.length; player++) {
+    const { input, actions } = turns[player];
+    frame.set(input, player * input.length);
+    if (actions.length > 0) (all ??= []).push(...actions);
+  }
+  return session.tick(frame, all && { actions: all as never });
+}
 
 /** Every player's turns, and the ticks that they make. */
 export class Timeline {
   readonly queues: readonly TurnQueue[];
   /** The inputs of the last tick that was run. */
   readonly frame: Uint8Array;
-  #spare: Snapshot | undefined;
 
   constructor({ players, simulation: { input } }: Session) {
     this.queues = Array.from({ length: players }, () => new TurnQueue(input.neutral));
@@ -22,17 +32,7 @@ export class Timeline {
 
   /** Runs a session's next tick, on predictions where turns are missing. */
   tick(session: Session): TickResult {
-    const { queues, frame } = this;
-    let all: EncodedAction[] | undefined;
-    for (let player = 0; player < queues.length; player++) {
-      const { input, actions } = queues[player].at(session.ticks + 1);
-      frame.set(input, player * input.length);
-      if (actions.length > 0) (all ??= []).push(...actions);
-    }
-    return session.tick(frame, all && { actions: all as never });
-  }
-
-  rollBack(predicted: Session, confirmed: Session): void {
-    predicted.restore((this.#spare = confirmed.snapshot(this.#spare)));
+    const turns = this.queues.map((queue) => queue.at(session.ticks + 1));
+    return runTurns(session, turns, this.frame);
   }
 }

@@ -1,5 +1,7 @@
 import type { EncodedAction } from "../sim/actions.ts";
 
+export const MAX_TURN_ACTIONS = 256;
+
 /** What one player does in one tick. */
 export interface Turn {
   readonly input: Uint8Array;
@@ -10,9 +12,11 @@ export interface Turn {
 export class TurnQueue {
   /** The first stands for the tick before those in use, so that there is always an input to repeat. */
   readonly #turns: Turn[];
-  #firstTick = 0;
+  #firstTick: number;
 
-  constructor(neutral: Uint8Array) {
+  /** The first turn that it is given will be for the tick after `lastTick`. */
+  constructor(neutral: Uint8Array, lastTick = 0) {
+    this.#firstTick = lastTick;
     this.#turns = [{ input: neutral, actions: [] }];
   }
 

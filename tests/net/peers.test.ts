@@ -76,17 +76,19 @@ describe("four peers on a bad link", () => {
 
 describe("commands", () => {
   function played(present) {
-    const [heard, straight] = [[], []];
+    const [heard, cancelled, straight] = [[], [], []];
+    const own = { present, onCommand: (one) => heard.push(one), onCancel: (one) => cancelled.push(one) };
     const { play } = network(simulation, MATCH, {
-      each: (player) => (player === 0 ? { present, onCommand: (command) => heard.push(command) } : {}),
+      each: (player) => (player === 0 ? own : {}),
     });
-    play(500, rowing);
-    straightRun(simulation, MATCH, 500, rowing, ({ tick, commands }) => {
+    // Idle ticks at the end leave time for the last cancellations.
+    const turn = (player, step) => (step > 470 ? {} : rowing(player, step));
+    play(500, turn);
+    straightRun(simulation, MATCH, 500, turn, ({ tick, commands }) => {
       for (const values of commands.splash) straight.push({ tick, type: "splash", values });
     });
-    return { heard, straight };
+    return { heard, cancelled, straight };
   }
-  const perTick = (commands) => commands.reduce((counts, { tick }) => (counts[tick]++, counts), Array(501).fill(0));
 
   it("play once when confirmed", () => {
     const { heard, straight } = played("confirmed");
@@ -94,10 +96,9 @@ describe("commands", () => {
   });
 
   it("play when predicted, are not played again after a rollback, and are caught up on", () => {
-    const { heard, straight } = played("predicted");
+    const { heard, cancelled, straight } = played("predicted");
     expect(new Set(heard.map(({ tick, values }) => `${tick} ${values.player}`)).size).toBe(heard.length);
-    const counts = perTick(heard);
-    expect(perTick(straight).filter((count, tick) => counts[tick] < count)).toEqual([]);
+    expect([cancelled.length > 0, heard.length - cancelled.length]).toEqual([true, straight.length]);
   });
 });
 
