@@ -45,3 +45,8 @@ export function buildCause(a: Simulation, b: Simulation, system: string | undefi
   if (String(first.run) !== String(second.run)) return `The builds differ in the code of the system "${system}".`;
   return `The builds have the same text for the system "${system}", so look at what it calls, and at what runs before it.`;
 }
+
+/** `from` is where the replay of the last stretch began. */
+export function trustNotes(from: number): string[] {
+  return from > 0 ? [`The ticks from ${from} on rest on a keyframe, which nothing has checked.`] : [];
+}

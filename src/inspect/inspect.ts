@@ -3,14 +3,20 @@ import type { World } from "../ecs/world.ts";
 import { checkOptions, RetickError, show } from "../errors.ts";
 import type { SimulationShape } from "../sim/definition.ts";
 import type { Simulation } from "../sim/simulation.ts";
-import { readRecording, type Recording, type RecordingSource, type TickRange } from "../replay/format/recording.ts";
+import {
+  readRecording,
+  type Recording,
+  type RecordingSource,
+  type SeekOptions,
+  type TickRange,
+} from "../replay/format/recording.ts";
 import { Replay, REPLAY_OPTIONS, type ReplayOptions } from "../replay/play/replay.ts";
 import { untyped } from "../sim/untyped.ts";
 import { pathAt, select } from "./select.ts";
 import { liveView, viewOfState, type ViewColumn } from "./state-view.ts";
 import { compileWhere } from "./where.ts";
 
-export interface InspectOptions extends ReplayOptions {
+export interface InspectOptions extends ReplayOptions, SeekOptions {
   /** The last unless given. */
   readonly tick?: number;
   /** Patterns such as `player[0].Position`, `Health.hp` or `creature`. All fields unless given. */
@@ -22,6 +28,8 @@ export interface InspectOptions extends ReplayOptions {
 export interface Inspection<S extends SimulationShape = SimulationShape> {
   readonly tick: number;
   readonly stateHash: string;
+  /** 0 if the state follows from the seed, or the tick of a keyframe taken on trust. Null if nothing was replayed. */
+  readonly provedFromTick: number | null;
   /** By path, entity by entity. */
   readonly fields: Readonly<Record<string, FieldValue>>;
   /** The same state, whole and typed. Null where a keyframe was read with no simulation. */
@@ -48,7 +56,8 @@ function fieldsOf(view: readonly ViewColumn[], { fields, where }: InspectOptions
 function inspectKeyframe(recording: Recording, tick: number, options: InspectOptions): Inspection<never> {
   const keyframe = recording.keyframeAt(tick);
   if (keyframe) {
-    return { tick, stateHash: keyframe.stateHash, fields: fieldsOf(viewOfState(keyframe.state), options), world: null };
+    const fields = fieldsOf(viewOfState(keyframe.state), options);
+    return { tick, stateHash: keyframe.stateHash, provedFromTick: null, fields, world: null };
   }
   const ticks = recording.keyframeTicks;
   const nearest = [ticks.findLast((at) => at < tick), ticks.find((at) => at > tick)].filter((at) => at !== undefined);
@@ -72,7 +81,7 @@ export function inspect<S extends SimulationShape = SimulationShape>(
   source: RecordingSource,
   options: InspectOptions = {},
 ): Inspection<S> {
-  checkOptions(options, ["tick", "fields", "where", ...REPLAY_OPTIONS]);
+  checkOptions(options, ["tick", "fields", "where", "fromSeed", ...REPLAY_OPTIONS]);
   const recording = readRecording(source, options);
   const { tick = recording.metadata.endTick } = options;
   recording.spanAt(tick);
@@ -80,9 +89,15 @@ export function inspect<S extends SimulationShape = SimulationShape>(
   const replay = new Replay(simulation, recording, options);
   const { session } = replay;
   try {
-    replay.seek(tick);
+    replay.seek(tick, options);
     const fields = fieldsOf(viewOfState(session.state.copy()), options);
-    return { tick, stateHash: session.stateHash, fields, world: session.world };
+    return {
+      tick,
+      stateHash: session.stateHash,
+      provedFromTick: recording.originOf(tick, options),
+      fields,
+      world: session.world,
+    };
   } finally {
     session.dispose();
   }
@@ -93,9 +108,9 @@ export function* history<S extends SimulationShape>(
   simulation: Simulation<S>,
   source: RecordingSource,
   path: string,
-  options: TickRange & ReplayOptions = {},
+  options: TickRange & SeekOptions & ReplayOptions = {},
 ): Generator<{ tick: number; value: FieldValue }> {
-  checkOptions(options, ["from", "to", ...REPLAY_OPTIONS]);
+  checkOptions(options, ["from", "to", "fromSeed", ...REPLAY_OPTIONS]);
   const replay = new Replay(untyped(simulation), readRecording(source, options), options);
   try {
     const [field, another] = select(liveView(replay.session), [path]);

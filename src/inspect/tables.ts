@@ -6,7 +6,7 @@ import type { ReadonlyTable } from "../ecs/events/table.ts";
 import { RetickError, unknownName } from "../errors.ts";
 import type { TickResult } from "../sim/tick-result.ts";
 import { toJson } from "../replay/format/json.ts";
-import type { TickRange } from "../replay/format/recording.ts";
+import type { SeekOptions, TickRange } from "../replay/format/recording.ts";
 import type { Replay } from "../replay/play/replay.ts";
 import { pathAt, select } from "./select.ts";
 import { liveView, type ViewColumn } from "./state-view.ts";
@@ -14,7 +14,7 @@ import { compileWhere } from "./where.ts";
 
 export const TABLE_NAMES = ["ticks", "actions", "events", "commands", "entities"] as const;
 
-export interface TableOptions extends TickRange {
+export interface TableOptions extends TickRange, SeekOptions {
   /** `ticks` unless given. */
   readonly table?: (typeof TABLE_NAMES)[number];
   /** Patterns of the fields to add to `ticks`, or to keep in `entities`. */

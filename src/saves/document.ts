@@ -1,6 +1,7 @@
 // The JSON form of a save.
 
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
+import crc32 from "crc-32";
 import { mapValues } from "../ecs/schema/schema.ts";
 import { messageOf, RetickError } from "../errors.ts";
 import type { EncodedAction } from "../sim/actions.ts";
@@ -9,7 +10,7 @@ import { ensure } from "../replay/format/tables.ts";
 import { DOCUMENT_MIGRATIONS, FORMAT_VERSION, upgraderFor } from "../replay/format/versions.ts";
 import { parseSeed } from "../replay/format/identity.ts";
 import { InputTrack } from "../replay/format/input-track.ts";
-import { isObject, parseJson, toJson, type JsonObject } from "../replay/format/json.ts";
+import { isObject, parseJson, throughJson, toJson, type JsonObject } from "../replay/format/json.ts";
 import { joinBytes } from "../replay/record/sink.ts";
 import { asEvents, type SaveContents, type Values } from "./contents.ts";
 import type { LogData } from "./log.ts";
@@ -35,6 +36,17 @@ function layOut(members: JsonObject, indent = ""): string {
   return `{\n${lines.join(",\n")}\n${indent}}`;
 }
 
+const UNCHECKED = ["checksum", "engineVersion", "schemaVersion"];
+
+const inOrder = (_name: string, value: unknown): unknown =>
+  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+/** The state hash leaves out the seed, the settings and more. No layout or order of members changes this. */
+function checksumOf(document: JsonObject): string {
+  const members = Object.fromEntries(Object.entries(document).filter(([name]) => !UNCHECKED.includes(name)));
+  return (crc32.str(JSON.stringify(members, inOrder)) >>> 0).toString(16).padStart(8, "0");
+}
+
 export function encodeDocument({ identity, state, submitted, listeners, log, ...position }: SaveContents): string {
   const { engineVersion, ...run } = identity;
   const document = {
@@ -48,7 +60,7 @@ export function encodeDocument({ identity, state, submitted, listeners, log, ...
     listeners: mapValues(listeners, bytesToHex),
     log: log && logToJson(log),
   };
-  return `${layOut(document)}\n`;
+  return `${layOut({ ...document, checksum: checksumOf(throughJson(document) as JsonObject) })}\n`;
 }
 
 function whole(value: unknown, name: string): number {
@@ -121,13 +133,16 @@ function contentsOf(save: JsonObject): SaveContents<Values> {
   };
 }
 
-export function decodeDocument(json: string): SaveContents<Values> {
+export function decodeDocument(json: string): SaveContents<Values> & { readonly isEdited: boolean } {
   const document = parseJson(json, "The file is no binary save, and it");
   if (!isObject(document) || document.kind !== DOCUMENT_KIND) {
     throw new RetickError("corrupt", `The file is not a retick save: its "kind" is not "${DOCUMENT_KIND}".`);
   }
   try {
-    return contentsOf(upgraderFor(whole(document.schemaVersion, "schemaVersion"), DOCUMENT_MIGRATIONS)(document));
+    const upgrade = upgraderFor(whole(document.schemaVersion, "schemaVersion"), DOCUMENT_MIGRATIONS);
+    const { stateHash, checksum } = document;
+    const isEdited = stateHash !== undefined && checksum !== undefined && checksum !== checksumOf(document);
+    return { ...contentsOf(upgrade(document)), isEdited };
   } catch (cause) {
     if (cause instanceof RetickError) throw cause;
     throw new RetickError("corrupt", `The save is damaged: ${messageOf(cause)}.`, { cause });

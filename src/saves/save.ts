@@ -21,7 +21,7 @@ import { migrate, withNewParts } from "./migrate.ts";
 import { stateOf, valuesOf } from "./values.ts";
 
 export type LoadSaveOptions = EngineOptions & ReadOptions;
-type AnySave = SaveContents<State | Values>;
+type AnySave = SaveContents<State | Values> & { readonly isEdited?: boolean };
 
 function contentsOf(session: Session): SaveContents & { stateHash: string } {
   requireSession(session);
@@ -51,11 +51,20 @@ export function saveAsJson<S extends SimulationShape>(session: Session<S>): stri
   return encodeDocument(contentsOf(untyped(session)));
 }
 
-function decode(source: Uint8Array | ArrayBuffer | string, limits: Limits): AnySave {
+export function decodeAnySave(source: Uint8Array | ArrayBuffer | string, limits: Limits): AnySave {
   const given = typeof source === "string" ? source : asBytes(source, "A save");
   if (typeof given !== "string" && (given.length === 0 || fileKindOf(given))) return decodeSave(given, limits);
   checkLimit(limits, "chunkBytes", given.length);
   return decodeDocument(typeof given === "string" ? given : new TextDecoder().decode(given));
+}
+
+export function refuseIfEdited({ isEdited }: AnySave): void {
+  if (!isEdited) return;
+  const remedy = 'If you edited it on purpose, delete its "stateHash".';
+  throw new RetickError(
+    "corrupt",
+    `The save has changed since it was written: it does not match its "checksum". ${remedy}`,
+  );
 }
 
 function putInPlace(session: Session, contents: AnySave): void {
@@ -78,7 +87,10 @@ function putInPlace(session: Session, contents: AnySave): void {
 
 function resume(session: Session, contents: () => AnySave): Session {
   try {
-    putInPlace(session, contents());
+    const saved = contents();
+    putInPlace(session, saved);
+    // Last, since the checks before it say what is wrong.
+    refuseIfEdited(saved);
     return session;
   } catch (cause) {
     session.dispose();
@@ -130,7 +142,7 @@ export function loadSave(
   requireSimulation(simulation);
   checkOptions(options, ["backend", "threads", "limits"]);
   const limits = resolveLimits(options.limits);
-  const contents = decode(source, limits);
+  const contents = decodeAnySave(source, limits);
   const { identity, tick } = contents;
   checkLimit(limits, "ticks", tick);
   const start: Start = (rules, asked) => startAs(rules, asked, limits, options);

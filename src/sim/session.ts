@@ -231,7 +231,9 @@ export class Session<S extends SimulationShape = SimulationShape> {
   /** Queues an action for the next tick, whose result says whether it was accepted. */
   submit(action: Action<S["actions"]>): void {
     this.#requireIdle("submit an action");
-    this.#submitted = [...this.#submitted, this.#encode(action)];
+    const encoded = this.#encode(action);
+    if (this.#submitted.length === 0) this.#submitted = [encoded];
+    else (this.#submitted as EncodedAction[]).push(encoded);
   }
 
   /** Says whether the next tick would accept the action, were it the first. Nothing changes. */
@@ -260,7 +262,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
     this.#requireSound("take a snapshot");
     const { ticks: tick, seed, commandHash } = this;
     const state = this.#live.copy(spare?.state);
-    return { tick, seed, commandHash, state, submitted: this.#submitted, listeners: this.#listeners.save() };
+    return { tick, seed, commandHash, state, submitted: [...this.#submitted], listeners: this.#listeners.save() };
   }
 
   /**
@@ -278,10 +280,11 @@ export class Session<S extends SimulationShape = SimulationShape> {
       throw new RetickError("usage", "`restore` takes what `snapshot()` gave. To open a save, use `loadSave`.");
     }
     this.#beforeJump("restore");
+    const submitted = snapshot.submitted.map((action) => this.#encode(action));
     const restoreListeners = this.#listeners.prepare(snapshot.listeners);
     this.#live.restore(snapshot.state);
     restoreListeners();
-    this.#resume(snapshot.seed, snapshot.commandHash, snapshot.submitted);
+    this.#resume(snapshot.seed, snapshot.commandHash, submitted);
   }
 
   /** Starts again from tick 0, in the same memory. */

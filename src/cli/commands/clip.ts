@@ -1,14 +1,16 @@
 import type { Command } from "commander";
 import { clip } from "../../replay/record/rerecord.ts";
+import { warnIfUnproved } from "../flags/open-recording.ts";
 import { withRangeOptions, withSimOptions, type RangeFlags, type SimFlags } from "../flags/options.ts";
 import { recordOptionsOf, withRecordOptions, type RecordFlags } from "../flags/record.ts";
 import { rewrite } from "./rewrite.ts";
 
 function clipFile(file: string, flags: SimFlags & RecordFlags & RangeFlags): Promise<void> {
-  const { from, to, backend } = flags;
-  return rewrite(file, flags, (simulation, recording) =>
-    clip(simulation, recording, { ...recordOptionsOf(flags), from, to, backend }),
-  );
+  const { from, to, fromSeed, backend } = flags;
+  return rewrite(file, flags, (simulation, recording) => {
+    warnIfUnproved(file, recording.provedFromTick(flags), flags);
+    return clip(simulation, recording, { ...recordOptionsOf(flags), from, to, fromSeed, backend });
+  });
 }
 
 export function declareClip(program: Command): void {

@@ -4,6 +4,7 @@ import { findRecordings } from "../../node/files/recordings.ts";
 import type { TableOptions } from "../../inspect/tables.ts";
 import { moduleOf, poolOptionsOf, withPoolOptions, type PoolFlags } from "../flags/batch.ts";
 import { interruptibly } from "../interruption.ts";
+import { warnIfUnproved } from "../flags/open-recording.ts";
 import { repeated, withRangeOptions, withSimOptions } from "../flags/options.ts";
 import { count, print, printJson, warn } from "../reports/output.ts";
 
@@ -21,8 +22,10 @@ async function exportPaths(paths: string[], flags: Flags): Promise<void> {
     const exported = await exportBatch(moduleOf(flags), names, flags.out, { ...options, signal, onFile });
     const { rows, columns, files } = exported;
     progress.stop();
-    for (const { file, status } of files)
+    for (const { file, status, provedFromTick } of files) {
       if (status !== "ok") warn(`${file} is ${status}: its good prefix was exported.`);
+      warnIfUnproved(file, provedFromTick, flags);
+    }
     if (flags.json) printJson({ file: flags.out, ...exported });
     else print(`Wrote ${flags.out}: ${count(rows)} rows of ${count(columns.length)} columns.`);
   });

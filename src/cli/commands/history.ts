@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { withRecording } from "../flags/open-recording.ts";
+import { warnIfUnproved, withRecording } from "../flags/open-recording.ts";
 import { withRangeOptions, withSimOptions, type RangeFlags, type SimFlags } from "../flags/options.ts";
 import { fieldText, print, printJson } from "../reports/output.ts";
 
@@ -11,11 +11,14 @@ async function showHistory(file: string, path: string, flags: Flags): Promise<vo
   const { history } = await import("../../inspect/inspect.ts");
   await withRecording(file, flags, (simulation, recording) => {
     const width = String(recording.metadata.endTick).length;
+    const provedFromTick = recording.provedFromTick(flags);
+    warnIfUnproved(file, provedFromTick, flags);
     const values: object[] = [];
     let last: unknown;
     for (const { tick, value } of history(simulation, recording, path, {
       from: flags.from,
       to: flags.to,
+      fromSeed: flags.fromSeed,
       backend: flags.backend,
     })) {
       if (flags.changes && Object.is(value, last)) continue;
@@ -23,7 +26,7 @@ async function showHistory(file: string, path: string, flags: Flags): Promise<vo
       if (flags.json) values.push({ tick, value });
       else print(`${String(tick).padStart(width)}  ${fieldText(value)}`);
     }
-    if (flags.json) printJson({ path, values });
+    if (flags.json) printJson({ path, provedFromTick, values });
   });
 }
 

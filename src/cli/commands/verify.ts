@@ -60,9 +60,14 @@ async function verifyPaths(paths: string[], flags: Flags): Promise<void> {
     progress.stop();
   }
   if (flags.json)
-    printJson({ files: files.sort(tally.byPlace), counts: tally.counts, ...(signal.aborted && { interrupted: true }) });
-  else if (files.length === 1) print(...describeVerification(files[0]));
-  else if (tally.done > 0) print(...describeBatch(tally, flags.report));
+    printJson({
+      files: files.sort(tally.byPlace),
+      counts: tally.counts,
+      okFromKeyframe: tally.trusting.count,
+      ...(signal.aborted && { interrupted: true }),
+    });
+  else if (files.length === 1) print(describeVerification(files[0]));
+  else if (tally.done > 0) print(describeBatch(tally, flags.report));
   process.exitCode = signal.aborted ? signal.reason : tally.counts.ok === tally.total ? EXIT.ok : EXIT.failed;
 }
 

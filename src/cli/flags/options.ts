@@ -72,10 +72,14 @@ export function withRunOptions(command: Command): Command {
 export interface RangeFlags {
   readonly from?: number;
   readonly to?: number;
+  readonly fromSeed?: boolean;
 }
+
+export const FROM_SEED_OPTION = ["--from-seed", "replay from the seed, and not from the nearest keyframe"] as const;
 
 export function withRangeOptions(command: Command): Command {
   return command
     .option("--from <tick>", "the first tick (default: the recording's)", wholeNumber)
-    .option("--to <tick>", "the last tick (default: the recording's)", wholeNumber);
+    .option("--to <tick>", "the last tick (default: the recording's)", wholeNumber)
+    .option(...FROM_SEED_OPTION);
 }

@@ -1,13 +1,18 @@
 import type { FileVerification } from "../../node/files/recordings.ts";
 import { describeEvidence } from "./divergence.ts";
-import { count, toJson } from "./output.ts";
+import { count, firstOf, toJson } from "./output.ts";
 import { describeRngTrace } from "./rng.ts";
 
-function describeProof({ proved }: FileVerification): string[] {
-  return proved.map(
+const SHOWN_SPANS = 10;
+
+function describeProof({ proved, provedFromTick, ticks }: FileVerification): string[] {
+  // With --result-only no checkpoint was compared.
+  const spans = proved.length > 0 || provedFromTick === null ? proved : [{ from: provedFromTick, to: ticks }];
+  const lines = spans.map(
     ({ from, to }) =>
       `  Ticks ${count(from)} to ${count(to)} follow from ${from === 0 ? "the seed" : "a keyframe, taken on trust"}.`,
   );
+  return firstOf(lines, SHOWN_SPANS, "  ");
 }
 
 function describeResults(recorded: unknown, replayed: unknown): string[] {

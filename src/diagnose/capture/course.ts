@@ -12,6 +12,8 @@ export interface Arrival {
 
 export interface Course {
   readonly session: Session;
+  /** 0, or the tick of a keyframe that it takes on trust. */
+  readonly provedFromTick: number;
   holds(tick: number): boolean;
   /** Only forwards. It stops short if the simulation ends. */
   goTo(tick: number): Arrival;
@@ -26,6 +28,7 @@ function arriveBy(session: Session, tick: Tick): Arrival {
 export function liveCourse(session: Session, driver: Driver, lastTick: number): Course {
   return {
     session,
+    provedFromTick: 0,
     holds: (tick) => tick <= lastTick,
     goTo(tick) {
       while (session.ticks < tick - 1 && !session.done) session.tick(driver(session));
@@ -42,9 +45,10 @@ export function replayCourse(replay: Replay): Course {
   let spanStart = -1;
   return {
     session,
+    provedFromTick: recording.provedFromTick(),
     // Past the end of a finished run, a sample is a difference.
     holds: (tick) =>
-      recording.spans.some(({ from, to }) => from <= tick && tick <= to) || (tick > last && !!recording.ending?.done),
+      (recording.spanAfter(tick - 1)?.from ?? Infinity) <= tick || (tick > last && !!recording.ending?.done),
     goTo(tick) {
       const { from, to } = recording.spanAt(Math.min(tick, last));
       if (from !== spanStart) replay.begin((spanStart = from));

@@ -29,7 +29,7 @@ export async function* analyzeBatch<Value = unknown>(
   const work = (file: string): Promise<Analyzed> =>
     pool.run("analyze", { file, ...task }).catch((error: unknown) => {
       const { status, reason } = verdictOfError(error);
-      return { file, status, reason, value: null };
+      return { file, status, reason, provedFromTick: null, value: null };
     });
   try {
     yield* asCompleted(files, pool.width, work, options.signal) as AsyncGenerator<Analyzed<Value>>;

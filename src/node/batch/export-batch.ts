@@ -36,7 +36,7 @@ export async function exportBatch(
   out: string,
   options: ExportBatchOptions,
 ): Promise<Exported> {
-  const { signal, table: name, fields, where, from, to, tidy } = options;
+  const { signal, table: name, fields, where, from, to, fromSeed, tidy } = options;
   const [setup, format] = [resolveSetup(simulation, options), formatOf(out, options.format)];
   const table = {
     table: name,
@@ -44,6 +44,7 @@ export async function exportBatch(
     where,
     from,
     to,
+    fromSeed,
     tidy,
     seedType: tidy ? await seedTypeOfFiles(files) : undefined,
   };

@@ -1,7 +1,7 @@
 import { RetickError } from "../../errors.ts";
 import type { Setup } from "./options.ts";
-import type { Tasks } from "./runner-main.ts";
-import { Runner } from "./runner.ts";
+import type { Tasks } from "./process-main.ts";
+import { PoolProcess } from "./pool-process.ts";
 
 type Input<Name extends keyof Tasks> = Parameters<Tasks[Name]>[1];
 type Output<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;
@@ -11,8 +11,8 @@ export class Pool {
   /** The tasks to have under way, so that no process waits for its next. */
   readonly width: number;
   readonly #setup: Setup;
-  readonly #runners: Runner[];
-  /** Places in `#runners`. */
+  readonly #processes: PoolProcess[];
+  /** Places in `#processes`. */
   readonly #idle: number[];
   readonly #waiting: ((place: number) => void)[] = [];
   #closing: Promise<unknown> | undefined;
@@ -21,7 +21,7 @@ export class Pool {
   static async open(setup: Setup, tasks = Infinity): Promise<Pool> {
     const pool = new Pool({ ...setup, jobs: Math.max(1, Math.min(setup.jobs, tasks)) });
     try {
-      await Promise.all(pool.#runners.map(({ ready }) => ready));
+      await Promise.all(pool.#processes.map(({ ready }) => ready));
       return pool;
     } catch (error) {
       await pool.close();
@@ -32,8 +32,8 @@ export class Pool {
   private constructor(setup: Setup) {
     this.width = setup.jobs * 2;
     this.#setup = setup;
-    this.#runners = Array.from({ length: setup.jobs }, () => new Runner(setup));
-    this.#idle = [...this.#runners.keys()];
+    this.#processes = Array.from({ length: setup.jobs }, () => new PoolProcess(setup));
+    this.#idle = [...this.#processes.keys()];
   }
 
   /** Throws what the task threw, or an error with the code `thread` if its process was lost. */
@@ -41,8 +41,8 @@ export class Pool {
     const place = this.#idle.shift() ?? (await new Promise<number>((resolve) => this.#waiting.push(resolve)));
     try {
       if (this.#closing) throw new RetickError("usage", "The batch was stopped.");
-      if (!this.#runners[place].isAlive) await (this.#runners[place] = new Runner(this.#setup)).ready;
-      const response = await this.#runners[place].run({ name, input });
+      if (!this.#processes[place].isAlive) await (this.#processes[place] = new PoolProcess(this.#setup)).ready;
+      const response = await this.#processes[place].run({ name, input });
       if ("value" in response) return response.value as Output<Name>;
       throw new RetickError(response.code, response.message);
     } finally {
@@ -54,6 +54,6 @@ export class Pool {
 
   /** Ends the processes at once, whatever they are doing. */
   async close(): Promise<void> {
-    await (this.#closing ??= Promise.all(this.#runners.map((runner) => runner.stop())));
+    await (this.#closing ??= Promise.all(this.#processes.map((each) => each.stop())));
   }
 }

@@ -25,6 +25,8 @@ function causeOf({ file, reason = "", divergence }: FileVerification): string {
 export class Tally {
   readonly counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
   done = 0;
+  /** Those that are `ok` only from a keyframe on: how many, and the first few. */
+  readonly trusting = { count: 0, examples: [] as FileVerification[] };
   readonly #causes = new Map<string, Cause>();
   readonly #places: ReadonlyMap<string, number>;
 
@@ -48,10 +50,14 @@ export class Tally {
     const { status } = verdict;
     this.done++;
     this.counts[status]++;
-    if (status === "ok") return;
+    if (status === "ok") return void (verdict.provedFromTick !== 0 && this.#addTo(this.trusting, verdict));
     const cause = causeOf(verdict);
     const group = this.#causes.get(status + cause) ?? { status, cause, count: 0, examples: [] };
     this.#causes.set(status + cause, group);
+    this.#addTo(group, verdict);
+  }
+
+  #addTo(group: Pick<Cause, "count" | "examples">, verdict: FileVerification): void {
     group.count++;
     group.examples.push(verdict);
     group.examples.sort(this.byPlace).splice(EXAMPLES);

@@ -2,21 +2,22 @@
 
 import type { Sample } from "../../diagnose/capture/compare-capture.ts";
 import { gaugesOf, type Gauge } from "../../diagnose/capture/gauges.ts";
-import { messageOf, RetickError, show, unknownName } from "../../errors.ts";
+import { RetickError, show, unknownName } from "../../errors.ts";
 import { inputColumnName } from "../../inspect/tables.ts";
 import { isObject, type JsonObject } from "../../replay/format/json.ts";
 import { DEFAULT_LIMITS } from "../../replay/format/limits.ts";
 import type { Session } from "../../sim/session.ts";
 import type { Simulation } from "../../sim/simulation.ts";
 import { capturedValue } from "./capture-values.ts";
-import { scriptOf, valueIn, wholeIn, type InputScript } from "../tables/input-script.ts";
+import { strangersAmong } from "./strangers.ts";
+import { atLine, scriptOf, valueIn, wholeIn, type InputScript } from "../tables/input-script.ts";
 import { matchName, readTableFile, type TableFile } from "../tables/table-reader.ts";
 
 export interface Capture {
   /** Its inputs and actions, if it has any. */
   readonly script: InputScript | undefined;
-  /** In order of tick. A path that the session does not have is an error. */
-  samplesFor(session: Session): Sample[];
+  /** In order of tick. A path that the session does not have is an error, and a column that is no path is ignored. */
+  samplesFor(session: Session): { samples: Sample[]; ignored: string[] };
 }
 
 interface Row {
@@ -29,6 +30,8 @@ interface Row {
 
 const GROUPS = ["fields", "events", "rngState", "inputs"];
 const OWN = ["tick", "player", "actions", "recording"];
+const MAX_SAMPLES = 1_000_000;
+const MAX_VALUES = 16_000_000;
 const INPUT = /^inputs?(?:\[(\d+)\])?\.(.+)$/i;
 
 /** Gives JSON's nested members the names that they have as CSV columns. */
@@ -60,14 +63,6 @@ function cached<Value>(find: (name: string) => Value): (name: string) => Value {
   return (name) => known.get(name) ?? (known.set(name, find(name)).get(name) as Value);
 }
 
-function atLine<Value>(line: number, work: () => Value): Value {
-  try {
-    return work();
-  } catch (cause) {
-    throw new RetickError("input", `Line ${line}: ${messageOf(cause)}`, { cause });
-  }
-}
-
 function rowOf(line: number, cells: JsonObject, role: (name: string) => Role, table: TableFile, players: number): Row {
   const entries = Object.entries(cells).flatMap(flatten);
   const own = (wanted: string): unknown => entries.find(([name]) => role(name).own === wanted)?.[1];
@@ -84,15 +79,25 @@ function rowOf(line: number, cells: JsonObject, role: (name: string) => Role, ta
   return row;
 }
 
-function scriptFrom(simulation: Simulation, rows: readonly Row[], table: TableFile): InputScript | undefined {
-  const turns = rows.flatMap(({ line, tick, turns }) =>
-    [...turns].map(([player, { input, actions }]) => {
-      const fields = Object.entries(input).map(([name, cell]) => [inputColumnName(name), cell]);
-      return { line, cells: { tick, player, actions, ...Object.fromEntries(fields) } };
-    }),
-  );
+type Rows = (visit: (row: Row) => void) => void;
+
+function scriptFrom(simulation: Simulation, rows: Rows, table: TableFile): InputScript | undefined {
+  let [hasTurns, values] = [false, 0];
+  const ticks = new Set<number>();
+  rows(({ tick, turns, observed }) => {
+    hasTurns ||= turns.size > 0;
+    if (ticks.add(tick).size <= MAX_SAMPLES && (values += observed.length) <= MAX_VALUES) return;
+    throw new RetickError("limit", `It has more than ${MAX_SAMPLES} ticks or ${MAX_VALUES} values. Capture fewer.`);
+  });
+  const forEachRow: TableFile["forEachRow"] = (visit) =>
+    rows(({ line, tick, turns }) => {
+      for (const [player, { input, actions }] of turns) {
+        const fields = Object.entries(input).map(([name, cell]) => [inputColumnName(name), cell]);
+        visit({ line, cells: { tick, player, actions, ...Object.fromEntries(fields) } });
+      }
+    });
   const columns = [...OWN, ...Object.keys(simulation.definition.schema.input).map(inputColumnName)];
-  return turns.length > 0 ? scriptOf(simulation, { ...table, columns, rows: turns }) : undefined;
+  return hasTurns ? scriptOf(simulation, { ...table, columns, forEachRow }) : undefined;
 }
 
 function addRow(sample: Sample, row: Row, session: Session, gauge: (name: string) => Gauge, table: TableFile): void {
@@ -114,21 +119,22 @@ export async function readCapture(simulation: Simulation, file: string): Promise
   const table = await readTableFile(file, "The capture");
   const { schema, players } = simulation.definition;
   const role = cached((name) => roleOf(name, Object.keys(schema.input)));
-  const rows = table.rows.map(({ line, cells }) => atLine(line, () => rowOf(line, cells, role, table, players.max)));
+  const rows: Rows = (visit) =>
+    table.forEachRow(({ line, cells }) => visit(atLine(line, () => rowOf(line, cells, role, table, players.max))));
   return {
     script: scriptFrom(simulation, rows, table),
     samplesFor(session) {
       const gauge = cached(gaugesOf(session, matchName));
-      // A column with no cell filled may be misspelt too.
-      for (const name of table.columns)
-        if (!role(name).own && !role(name).input && !matchName(name, GROUPS)) gauge(name);
+      const named = table.columns.filter((name) => !role(name).own && !role(name).input && !matchName(name, GROUPS));
+      const ignored = new Set(strangersAmong(named, session, gauge));
       const samples = new Map<number, Sample>();
-      for (const row of rows) {
+      rows((row) => {
         const sample = samples.get(row.tick) ?? { tick: row.tick, values: new Map(), inputs: new Map() };
+        const observed = row.observed.filter(([name]) => !ignored.has(name));
         samples.set(row.tick, sample);
-        atLine(row.line, () => addRow(sample, row, session, gauge, table));
-      }
-      return [...samples.values()].sort((a, b) => a.tick - b.tick);
+        atLine(row.line, () => addRow(sample, { ...row, observed }, session, gauge, table));
+      });
+      return { samples: [...samples.values()].sort((a, b) => a.tick - b.tick), ignored: [...ignored] };
     },
   };
 }

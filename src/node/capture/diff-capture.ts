@@ -1,7 +1,8 @@
 import type { Closeness } from "../../diagnose/capture/closeness.ts";
 import { compareCapture, type CaptureDiff } from "../../diagnose/capture/compare-capture.ts";
 import { liveCourse, replayCourse, type Course } from "../../diagnose/capture/course.ts";
-import { checkOptions } from "../../errors.ts";
+import { trustNotes } from "../../diagnose/causes.ts";
+import { checkOptions, show } from "../../errors.ts";
 import { readRecording, type RecordingSource } from "../../replay/format/recording.ts";
 import { Replay } from "../../replay/play/replay.ts";
 import { botInputs } from "../../sim/bot.ts";
@@ -47,12 +48,16 @@ export async function diffCapture(
   const isDriving = !options.recording && !options.driver;
   try {
     return await aboutFile(file, () => {
-      const samples = capture.samplesFor(course.session);
-      return compareCapture(
+      const { samples, ignored } = capture.samplesFor(course.session);
+      const diff = compareCapture(
         course,
         isDriving ? samples.map((one) => ({ ...one, inputs: new Map() })) : samples,
         options,
       );
+      const strangers = ignored.map(
+        (name) => `The column ${show(name)} names nothing in the simulation, and is ignored.`,
+      );
+      return { ...diff, notes: [...(diff.notes ?? []), ...strangers, ...trustNotes(course.provedFromTick)] };
     });
   } finally {
     course.session.dispose();

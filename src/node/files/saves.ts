@@ -10,11 +10,15 @@ import { aboutFile, checkWritable, readInput, writeAtomically, type WriteOptions
 
 const OPENING_BYTES = 64;
 
+export function isSave(bytes: Uint8Array): boolean {
+  return fileKindOf(bytes) === "save" || Buffer.from(bytes.subarray(0, OPENING_BYTES)).includes(`"${DOCUMENT_KIND}"`);
+}
+
 async function holdsSave(file: string): Promise<boolean> {
   if (!(await stat(file).catch(() => undefined))?.isFile()) return false;
   const handle = await open(file);
   const { buffer } = await handle.read(Buffer.alloc(OPENING_BYTES)).finally(() => handle.close());
-  return fileKindOf(buffer) === "save" || buffer.includes(`"${DOCUMENT_KIND}"`);
+  return isSave(buffer);
 }
 
 /** An earlier save may be replaced, and any other file only with `overwrite`. */

@@ -29,6 +29,7 @@ export async function exportTable<S extends SimulationShape>(
     "where",
     "from",
     "to",
+    "fromSeed",
     "tidy",
     "format",
     "overwrite",
@@ -51,7 +52,12 @@ export async function exportTable<S extends SimulationShape>(
           output.add(batch);
           await breathe();
         }
-        return { file, status: replay.recording.status, rows };
+        return {
+          file,
+          status: replay.recording.status,
+          provedFromTick: replay.recording.provedFromTick(options),
+          rows,
+        };
       });
     const files: ExportedFile[] = [];
     for (const file of names) files.push(await aboutFile(file, () => add(file)));

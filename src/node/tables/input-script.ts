@@ -7,11 +7,12 @@ import { messageOf, RetickError, show, unknownName } from "../../errors.ts";
 import { inputColumnName } from "../../inspect/tables.ts";
 import { isObject, type JsonObject } from "../../replay/format/json.ts";
 import { DEFAULT_LIMITS } from "../../replay/format/limits.ts";
-import type { AnyAction, EncodedAction } from "../../sim/actions.ts";
+import { checkPlayer, type AnyAction, type EncodedAction } from "../../sim/actions.ts";
 import type { Driver } from "../../sim/driver.ts";
 import type { Simulation } from "../../sim/simulation.ts";
 import { aboutFile } from "../files/files.ts";
 import { booleanIn, matchName, numberIn, readTableFile, type TableFile } from "./table-reader.ts";
+import { TurnTable } from "./turn-table.ts";
 
 export interface InputScript {
   readonly lastTick: number;
@@ -21,11 +22,6 @@ export interface InputScript {
   readonly ignored: readonly string[];
   /** Ticks, players and fields that the table leaves out are neutral. */
   readonly driver: Driver;
-}
-
-interface Turn {
-  readonly input: JsonObject;
-  readonly actions: readonly EncodedAction[];
 }
 
 type Spelling = Pick<TableFile, "decimalMark">;
@@ -42,16 +38,17 @@ export function valueIn(cell: unknown, field: Field, table: Spelling): unknown {
   return numberIn(cell, table, !isFractional) ?? cell;
 }
 
-/** Checks the values. One that is neutral is left out, since a field's range need not include its neutral value. */
-function valuesIn(cells: JsonObject, struct: Struct, table: Spelling, what: string): JsonObject {
+/** Checks the values and packs them. One that is neutral is left out, since a field's range need not include its neutral value. */
+function valuesIn(cells: JsonObject, struct: Struct, table: Spelling, what: string): Uint8Array {
   const neutral = struct.read(new DataView(struct.neutral.buffer), 0);
   const entries = Object.entries(cells).map(([name, cell]) => {
     const member = struct.members.find((candidate) => candidate.name === name);
     return [name, member ? valueIn(cell, member.field, table) : cell] as const;
   });
   const values = Object.fromEntries(entries.filter(([name, value]) => !Object.is(value, neutral[name])));
-  struct.write(new DataView(new ArrayBuffer(struct.bytes)), 0, values, what);
-  return values;
+  const bytes = struct.neutral.slice();
+  struct.write(new DataView(bytes.buffer), 0, values, what);
+  return bytes;
 }
 
 function actionsIn(cell: unknown, player: number, { actionTypes, definition }: Simulation): EncodedAction[] {
@@ -113,15 +110,23 @@ function pick(cells: JsonObject, columns: ReadonlyMap<string, string>): JsonObje
   return picked;
 }
 
+export function atLine<Value>(line: number, work: () => Value): Value {
+  try {
+    return work();
+  } catch (cause) {
+    throw new RetickError("input", `Line ${line}: ${messageOf(cause)}`, { cause });
+  }
+}
+
 export function scriptOf(simulation: Simulation, table: TableFile): InputScript {
   const { schema, players: limits } = simulation.definition;
   const struct = new Struct(schema.input);
   const { own, inputs, ignored } = sortColumns(struct, table.columns);
-  const turns = new Map<number, Turn[]>();
+  const turns = new TurnTable(struct.bytes);
   const recordings = new Set<unknown>();
   let [lastTick, players] = [0, 0];
 
-  const take = (cells: JsonObject): void => {
+  const take = (line: number, cells: JsonObject): void => {
     const [input, rest] = [pick(cells, inputs), pick(cells, own)];
     const tick = wholeIn(rest.tick, "tick", DEFAULT_LIMITS.ticks, table);
     if (rest.recording !== undefined && recordings.add(rest.recording).size > 1) {
@@ -131,29 +136,24 @@ export function scriptOf(simulation: Simulation, table: TableFile): InputScript 
     if (Object.keys(input).length === 0 && rest.actions === undefined && rest.player === undefined) return;
     if (tick === 0) throw new Error("Tick 0 is the start, and has no input. The first step is tick 1.");
     const player = wholeIn(rest.player ?? 0, "player", limits.max - 1, table);
-    const byPlayer = turns.get(tick) ?? [];
-    if (byPlayer[player]) throw new Error(`Player ${player} has a row for tick ${tick} already.`);
-    byPlayer[player] = {
-      input: valuesIn(input, struct, table, "input"),
-      actions: actionsIn(rest.actions, player, simulation),
-    };
-    turns.set(tick, byPlayer);
+    const actions = typeof rest.actions === "string" ? rest.actions : JSON.stringify(rest.actions);
+    actionsIn(actions, player, simulation);
+    turns.add(line, tick, { player, input: valuesIn(input, struct, table, "input"), actions });
     players = Math.max(players, player + 1);
   };
-  for (const { line, cells } of table.rows) {
-    try {
-      take(cells);
-    } catch (cause) {
-      throw new RetickError("input", `Line ${line}: ${messageOf(cause)}`, { cause });
-    }
-  }
+  table.forEachRow(({ line, cells }) => atLine(line, () => take(line, cells)));
   if (lastTick === 0) throw new RetickError("input", "It has no rows of inputs.");
+  turns.finish();
 
-  const driver: Driver = (session) =>
-    turns.get(session.ticks + 1)?.map(({ input, actions }) => {
-      for (const action of actions) session.submit(action as never);
-      return input;
-    });
+  const driver: Driver = (session) => {
+    const frame = new Uint8Array(session.players * struct.bytes).map((_, at) => struct.neutral[at % struct.bytes]);
+    for (const { player, input, actions } of turns.at(session.ticks + 1)) {
+      checkPlayer(player, session.players);
+      frame.set(input, player * struct.bytes);
+      for (const action of actionsIn(actions, player, simulation)) session.submit(action as never);
+    }
+    return frame;
+  };
   return { lastTick, players, ignored, driver };
 }
 

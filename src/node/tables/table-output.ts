@@ -10,6 +10,8 @@ import { TABLE_WRITERS, type TableFormat, type TableWriter } from "./table-write
 export interface ExportedFile {
   readonly file: string;
   readonly status: string;
+  /** 0 if its rows follow from the seed, and otherwise the tick of a keyframe that was taken on trust. */
+  readonly provedFromTick: number;
   readonly rows: number;
 }
 

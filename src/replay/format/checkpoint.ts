@@ -4,8 +4,15 @@ import { isObject, parseJson } from "./json.ts";
 import { Checkpoint as CheckpointTable } from "./generated/retick/checkpoint.ts";
 import { Stream } from "./generated/retick/stream.ts";
 import { ensure, hashToWord, readList, required, wordToHash, writeBytes, writeList, writeText } from "./tables.ts";
+import { asName } from "./text.ts";
 
 const STATE_BYTES = 16;
+/** Streams, marks and events only explain a divergence, and a verdict repeats them, so more than this is left out. */
+const MOST_STREAMS = 256;
+const MOST_CHARACTERS = 32_000;
+
+const unlessLong = (text: string | null): string | null =>
+  text !== null && text.length > MOST_CHARACTERS ? null : text;
 
 function littleEndian(value: bigint): Uint8Array {
   const bytes: number[] = [];
@@ -43,13 +50,13 @@ function readStream(table: Stream): Checkpoint["streams"][number] {
   const bytes = table.stateArray() ?? new Uint8Array(0);
   ensure(bytes.length <= STATE_BYTES, "a stream's state is too long");
   const state = bytes.reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n);
-  return { name: required(table.name(), "name of a stream"), state, draws: Number(table.draws()) };
+  return { name: asName(required(table.name(), "name of a stream")), state, draws: Number(table.draws()) };
 }
 
 export function readCheckpoint(table: CheckpointTable): Checkpoint {
-  const streams = readList(table.streamsLength(), table.streams.bind(table), readStream);
-  const marks = parseJson(table.marks() ?? "[]", "a list of marks");
-  const events = parseJson(table.events() ?? "{}", "a summary of events");
+  const streams = readList(Math.min(table.streamsLength(), MOST_STREAMS), table.streams.bind(table), readStream);
+  const marks = parseJson(unlessLong(table.marks()) ?? "[]", "a list of marks");
+  const events = parseJson(unlessLong(table.events()) ?? "{}", "a summary of events");
   ensure(Array.isArray(marks), "its marks are no list");
   ensure(isObject(events) && Object.values(events).every(Number.isInteger), "a summary of events is malformed");
   return {

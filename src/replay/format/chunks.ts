@@ -28,6 +28,8 @@ export interface Chunk {
   /** Compressed if it is shorter than `size`. */
   readonly stored: Uint8Array;
   readonly size: number;
+  /** Those of the reader that found it. */
+  readonly limits: Limits;
 }
 
 /** Why a file's chunks stop before its bytes do. */
@@ -94,14 +96,14 @@ export function readContainer(bytes: Uint8Array, fileKind: FileKind, limits: Lim
     if (end + CHECKSUM_BYTES > bytes.length) return cut();
     const next = checksum(bytes.subarray(offset, end), seal);
     if (next !== view.getUint32(end, true) || size > length * MAX_RATIO) return damaged();
-    chunks.push({ kind, tick, offset, size, stored: bytes.subarray(end - length, end) });
+    chunks.push({ kind, tick, offset, size, limits, stored: bytes.subarray(end - length, end) });
     [offset, seal] = [end + CHECKSUM_BYTES, next];
   }
   return stop();
 }
 
 /** A chunk that is ready to write, but for its place. */
-export type PackedChunk = Omit<Chunk, "offset">;
+export type PackedChunk = Omit<Chunk, "offset" | "limits">;
 
 export function packChunk(kind: ChunkKind, tick: number, table: Uint8Array, compression: boolean): PackedChunk {
   const packed = compression ? compress(table) : table;

@@ -4,8 +4,9 @@ import { parseJson, toJson } from "./json.ts";
 import type { Chunk } from "./chunks.ts";
 import { Ending as EndingTable } from "./generated/retick/ending.ts";
 import { Failure as FailureTable } from "./generated/retick/failure.ts";
-import { readAction, writeAction } from "./segment.ts";
+import { checkOrder, readAction, writeAction } from "./segment.ts";
 import { buildTable, ensure, NO_BYTES, readChunk, readList, writeBytes, writeList, writeText } from "./tables.ts";
+import { asName, cutShort } from "./text.ts";
 
 const CAUSES = ["finished", "limit", "failure", "repaired"] as const;
 /** Why a recording stops where it does. */
@@ -33,7 +34,7 @@ function writeFailure(builder: Builder, failure: NonNullable<Ending["failure"]>)
     builder,
     failure.tick,
     writeText(builder, failure.system ?? ""),
-    writeText(builder, failure.message),
+    writeText(builder, cutShort(failure.message)),
     writeBytes(builder, failure.frame),
     writeList(builder, failure.actions, writeAction),
   );
@@ -60,11 +61,12 @@ export function decodeEnding(chunk: Chunk): Ending {
     if (!failed) return { cause, done, result: parseJson(table.result() ?? "", "its result") };
     const failure = {
       tick: failed.tick(),
-      system: failed.system(),
-      message: failed.message() ?? "",
+      system: asName(failed.system()) || null,
+      message: cutShort(failed.message() ?? ""),
       frame: failed.frameArray() ?? NO_BYTES,
       actions: readList(failed.actionsLength(), failed.actions.bind(failed), readAction),
     };
+    failure.actions.forEach((action, at) => checkOrder(failure.actions[at - 1], action));
     ensure(failure.tick === chunk.tick || failure.tick === chunk.tick + 1, "its failure is at another tick");
     return { cause, done, failure };
   });

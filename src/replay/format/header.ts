@@ -7,8 +7,11 @@ import { Asset } from "./generated/retick/asset.ts";
 import { Header as HeaderTable } from "./generated/retick/header.ts";
 import { Identity as IdentityTable } from "./generated/retick/identity.ts";
 import { buildTable, ensure, readChunk, readList, required, writeList, writeText } from "./tables.ts";
+import { asName, MAX_TEXT_LENGTH } from "./text.ts";
 
 export type Assets = Readonly<Record<string, Uint8Array>>;
+
+export const RECORDING_ID = /^[\w-]{1,64}$/;
 
 export interface Header extends Identity {
   readonly id: string;
@@ -58,14 +61,14 @@ export function readIdentity(table: IdentityTable): { identity: Identity; embedd
   const settings = parseJson(required(table.settings(), "settings"), "the text of its settings");
   ensure(isObject(settings), "its settings are no object");
   const identity = {
-    simulation: required(table.simulation(), "simulation"),
+    simulation: asName(required(table.simulation(), "simulation")),
     rulesVersion: table.rules(),
     seed: parseSeed(required(table.seed(), "seed")),
     players: table.players(),
     settings,
     assets: Object.fromEntries(assets.map(({ name, digest }) => [name, bytesToHex(digest)])),
-    hashScheme: required(table.hashScheme(), "hash scheme"),
-    engineVersion: table.engineVersion() ?? "",
+    hashScheme: asName(required(table.hashScheme(), "hash scheme")),
+    engineVersion: asName(table.engineVersion()),
   };
   const embedded = Object.fromEntries(assets.flatMap(({ name, content }) => (content ? [[name, content]] : [])));
   return { identity, embedded };
@@ -105,11 +108,13 @@ export function decodeHeader(chunk: Chunk): { header: Header; embedded: Assets }
       frameBytes: table.frameBytes(),
       keyframeInterval: table.keyframeInterval(),
       checkpointInterval: table.checkpointInterval(),
-      build: table.build() ?? "",
-      backend: table.backend() ?? "",
-      runtime: table.runtime() ?? "",
+      build: asName(table.build()),
+      backend: asName(table.backend()),
+      runtime: asName(table.runtime()),
     };
     ensure(header.tickRate > 0 && header.tickRate < Infinity, "its tick rate is not above 0");
+    ensure(header.description.length <= MAX_TEXT_LENGTH, `its description is over ${MAX_TEXT_LENGTH} characters`);
+    ensure(RECORDING_ID.test(header.id), "its id is malformed");
     return { header, embedded };
   });
 }

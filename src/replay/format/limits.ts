@@ -9,6 +9,8 @@ export interface Limits {
   readonly chunks: number;
   /** One chunk, decompressed. */
   readonly chunkBytes: number;
+  /** The text and tables of one chunk, beyond 128 times its stored size. */
+  readonly decodedBytes: number;
   /** All chunks together, decompressed. */
   readonly unpackedBytes: number;
   readonly fileBytes: number;
@@ -19,6 +21,7 @@ export const DEFAULT_LIMITS: Limits = {
   ticks: 100_000_000,
   chunks: 4_000_000,
   chunkBytes: 512 * 2 ** 20,
+  decodedBytes: 4 * 2 ** 20,
   unpackedBytes: 16 * 2 ** 30,
   fileBytes: 2 ** 31 - 1,
 };
@@ -28,6 +31,7 @@ const UNITS: Readonly<Record<keyof Limits, string>> = {
   ticks: "ticks",
   chunks: "chunks",
   chunkBytes: "bytes in one chunk",
+  decodedBytes: "bytes of text and tables in a small chunk",
   unpackedBytes: "bytes once decompressed",
   fileBytes: "bytes",
 };

@@ -29,11 +29,16 @@ export interface TickRange {
   readonly to?: number;
 }
 
+export interface SeekOptions {
+  /** Replays from the seed, or from where a clip or a pause leaves no choice, and not from the nearest keyframe. */
+  readonly fromSeed?: boolean;
+}
+
 /** A recording's bytes, or what `readRecording` has made of them. */
 export type RecordingSource = Uint8Array | ArrayBuffer | Recording;
 
 /** The number of items at the front of a sorted list that pass a test. */
-function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+export function countWhile<Item>(items: ArrayLike<Item>, passes: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -123,6 +128,11 @@ export class Recording {
     throw new RetickError("usage", `The recording has no tick ${show(tick)}. It holds ticks ${list.join(", ")}.`);
   }
 
+  /** @internal The first that holds a later tick. */
+  spanAfter(tick: number): Span | undefined {
+    return this.spans[countWhile(this.spans, ({ to }) => to <= tick)];
+  }
+
   /** @internal Refuses a range whose ends it does not hold. */
   spansWithin({ from = this.metadata.startTick, to = this.metadata.endTick }: TickRange): Span[] {
     for (const tick of [from, to]) this.spanAt(tick);
@@ -134,6 +144,17 @@ export class Recording {
   /** @internal The tick of the last keyframe up to this one, or 0 for the seed. */
   keyframeBefore(tick: number): number {
     return this.keyframeTicks[countWhile(this.keyframeTicks, (at) => at <= tick) - 1] ?? 0;
+  }
+
+  /** @internal Where a replay starts from, to reach a tick. */
+  originOf(tick: number, { fromSeed }: SeekOptions = {}): number {
+    const { from } = this.spanAt(tick);
+    return fromSeed ? from : this.keyframeBefore(tick);
+  }
+
+  /** @internal The last keyframe that a walk through a range takes on trust, or 0 if it takes none. */
+  provedFromTick(range: TickRange & SeekOptions = {}): number {
+    return this.originOf((this.spansWithin(range).at(-1) as Span).from, range);
   }
 
   /** @internal */

@@ -30,8 +30,14 @@ export function timedActions({ actions }: Segment): TimedAction[] {
   return [...actions].flatMap(([tick, list]) => list.map((action) => ({ tick, ...action })));
 }
 
+/** A tick tries its actions by player, so no run gives another order. */
+export function checkOrder(earlier: EncodedAction | undefined, action: EncodedAction): void {
+  ensure(!earlier || earlier.player <= action.player, "a tick's actions are not in the order of their players");
+}
+
 export function addAction({ from, inputs, actions }: Segment, { tick, ...action }: TimedAction): void {
   ensure(tick > from && tick <= from + inputs.ticks, "an action lies outside its ticks");
+  checkOrder(actions.get(tick)?.at(-1), action);
   if (!actions.get(tick)?.push(action)) actions.set(tick, [action]);
 }
 

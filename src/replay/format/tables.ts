@@ -4,18 +4,36 @@ import { Builder, ByteBuffer, type Encoding, type Offset } from "flatbuffers";
 import { messageOf, RetickError } from "../../errors.ts";
 import type { Chunk } from "./chunks.ts";
 import { decompress } from "./compression.ts";
+import { checkLimit } from "./limits.ts";
 
 export function ensure(condition: unknown, fault: string): asserts condition {
   if (!condition) throw new RangeError(fault);
 }
 
+/** Text and tables become objects many times their size, so a chunk may hold only so much for each byte of the file. */
+const DECODED_PER_STORED_BYTE = 128;
+/** What a table counts as. */
+const TABLE_BYTES = 32;
+/** They hold nothing else, so one that is too large need not be inflated. */
+const ONLY_TEXT: readonly Chunk["kind"][] = ["layout", "marker", "ending", "binding"];
+
+function checkDecoded({ limits, stored }: Chunk, bytes: number): void {
+  checkLimit(limits, "decodedBytes", bytes - stored.length * DECODED_PER_STORED_BYTE);
+}
+
+/** It overrides internals of FlatBuffers, whose version is pinned for that. */
 class BoundedBuffer extends ByteBuffer {
   readonly #size: number;
   /** Many offsets may point at one long string or vector. A sound table has each once. */
   #unread: number;
+  readonly #chunk: Chunk;
+  #decoded = 0;
 
-  constructor(bytes: Uint8Array) {
+  constructor(chunk: Chunk) {
+    const { stored, size } = chunk;
+    const bytes = stored.length < size ? decompress(stored, size) : stored;
     super(bytes);
+    this.#chunk = chunk;
     this.#size = this.#unread = bytes.length;
   }
 
@@ -43,16 +61,23 @@ class BoundedBuffer extends ByteBuffer {
     return length;
   }
 
+  override __indirect(at: number): number {
+    checkDecoded(this.#chunk, (this.#decoded += TABLE_BYTES));
+    return super.__indirect(at);
+  }
+
   override __string(at: number, encoding?: Encoding): string | Uint8Array {
-    this.__vector_len(at);
+    checkDecoded(this.#chunk, (this.#decoded += TABLE_BYTES + this.__vector_len(at)));
     return super.__string(at, encoding);
   }
 }
 
 /** Whatever goes wrong in `read` is the file's fault. */
-export function readChunk<Value>({ kind, offset, stored, size }: Chunk, read: (buffer: ByteBuffer) => Value): Value {
+export function readChunk<Value>(chunk: Chunk, read: (buffer: ByteBuffer) => Value): Value {
+  const { kind, offset, size } = chunk;
+  if (ONLY_TEXT.includes(kind)) checkDecoded(chunk, size);
   try {
-    return read(new BoundedBuffer(stored.length < size ? decompress(stored, size) : stored));
+    return read(new BoundedBuffer(chunk));
   } catch (cause) {
     if (cause instanceof RetickError && cause.code === "limit") throw cause;
     const fault = messageOf(cause).replace(/\.$/, "");

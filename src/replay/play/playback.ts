@@ -210,8 +210,7 @@ export class Playback<S extends SimulationShape = SimulationShape> {
   }
 
   #forward(): void {
-    const { spans } = this.recording;
-    const next = spans.length > 1 ? spans.find(({ to }) => to > this.tick) : undefined;
+    const next = this.recording.spanAfter(this.tick);
     if (next && next.from > this.tick) return this.seek(next.from);
     const result = this.#step(this.diagnostics);
     this.#onTick?.(result);

@@ -15,7 +15,7 @@ import { emptySegment, type Segment } from "../format/segment.ts";
 import { incompatible, rulesFor, startAs, type EngineOptions } from "../format/identity.ts";
 import { InputTrack } from "../format/input-track.ts";
 import { frameBytesOf, inputSignature } from "../record/record-options.ts";
-import { asBytes, type ReadOptions, type Recording, type TickRange } from "../format/recording.ts";
+import { asBytes, type ReadOptions, type Recording, type SeekOptions, type TickRange } from "../format/recording.ts";
 import { restoreFromFile } from "./restore.ts";
 import { readSidecar } from "../format/sidecar.ts";
 import { untyped } from "../../sim/untyped.ts";
@@ -107,10 +107,9 @@ export class Replay<S extends SimulationShape = SimulationShape> {
     this.lastGoodTick = null;
   }
 
-  /** Goes to any tick that the recording holds, from the nearest keyframe. */
-  seek(tick: number): void {
-    this.recording.spanAt(tick);
-    this.begin(this.recording.keyframeBefore(tick));
+  /** Goes to any tick that the recording holds. */
+  seek(tick: number, options?: SeekOptions): void {
+    this.begin(this.recording.originOf(tick, options));
     while (this.session.ticks < tick) this.stepToward(tick);
   }
 
@@ -154,9 +153,9 @@ export class Replay<S extends SimulationShape = SimulationShape> {
   }
 
   /** Gives each tick in a range as the session reaches it: with its result, or with none where a span begins. */
-  *walk({ from, to }: TickRange = {}): Generator<TickResult<S> | undefined> {
+  *walk({ from, to, fromSeed }: TickRange & SeekOptions = {}): Generator<TickResult<S> | undefined> {
     for (const span of this.recording.spansWithin({ from, to })) {
-      this.seek(span.from);
+      this.seek(span.from, { fromSeed });
       yield undefined;
       while (this.session.ticks < span.to) yield this.step();
     }

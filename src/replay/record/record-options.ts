@@ -1,9 +1,10 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { checkOptions, RetickError, show } from "../../errors.ts";
 import type { Session } from "../../sim/session.ts";
-import type { Header } from "../format/header.ts";
+import { RECORDING_ID, type Header } from "../format/header.ts";
 import { identityOf } from "../format/identity.ts";
 import { DEFAULT_LIMITS } from "../format/limits.ts";
+import { MAX_TEXT_LENGTH } from "../format/text.ts";
 import type { Sink } from "./sink.ts";
 
 export interface RecordOptions {
@@ -34,7 +35,6 @@ export interface RecordOptions {
 
 export type RecordSettings = Required<Omit<RecordOptions, "sink" | "sidecar">> & Pick<RecordOptions, "sidecar">;
 
-const MAX_DESCRIPTION_LENGTH = 10_000;
 const ID_BYTES = 10;
 
 function refuse(name: string, expected: string, value: unknown): never {
@@ -62,10 +62,10 @@ export function resolveRecordOptions(options: RecordOptions): RecordSettings {
     if (value >>> 0 !== value || value < min) refuse(name, `a whole number from ${min} to 4294967295`, value);
   }
   const { description, id, createdAt } = settings;
-  if (typeof description !== "string" || description.length > MAX_DESCRIPTION_LENGTH) {
-    refuse("description", `text of up to ${MAX_DESCRIPTION_LENGTH} characters`, description);
+  if (typeof description !== "string" || description.length > MAX_TEXT_LENGTH) {
+    refuse("description", `text of up to ${MAX_TEXT_LENGTH} characters`, description);
   }
-  if (typeof id !== "string" || !/^[\w-]{1,64}$/.test(id)) refuse("id", "1 to 64 letters, digits, _ or -", id);
+  if (typeof id !== "string" || !RECORDING_ID.test(id)) refuse("id", "1 to 64 letters, digits, _ or -", id);
   if (!(createdAt instanceof Date) || Number.isNaN(createdAt.getTime())) refuse("createdAt", "a Date", createdAt);
   return settings;
 }

@@ -7,7 +7,13 @@ import type { Simulation } from "../../sim/simulation.ts";
 import type { EngineOptions } from "../format/identity.ts";
 import type { RecordOptions } from "./record-options.ts";
 import { record, type Recorder } from "./recorder.ts";
-import { readRecording, type Recording, type RecordingSource, type TickRange } from "../format/recording.ts";
+import {
+  readRecording,
+  type Recording,
+  type RecordingSource,
+  type SeekOptions,
+  type TickRange,
+} from "../format/recording.ts";
 import { Replay } from "../play/replay.ts";
 
 /** Recording options that are left out are the original's. */
@@ -28,17 +34,18 @@ function inherit({ header, assets }: Recording, options: RecordOptions): RecordO
 export function rerecord<S extends SimulationShape>(
   simulation: Simulation<S>,
   recording: Recording,
-  { from, to, backend, threads, ...options }: TickRange & RecordOptions & EngineOptions,
+  { from, to, fromSeed, backend, threads, ...options }: TickRange & SeekOptions & RecordOptions & EngineOptions,
 ): { session: Session<S>; recorder: Recorder<Uint8Array> } {
   const spans = recording.spansWithin({ from, to });
   const replay = new Replay(simulation, recording, { backend, threads });
   const { session } = replay;
-  const markers = recording.markers.filter(({ tick }) => spans.some((span) => span.from <= tick && tick <= span.to));
+  const markers = recording.markers.toSorted((a, b) => a.tick - b.tick);
   let [recorder, marked]: [Recorder<Uint8Array> | undefined, number] = [undefined, 0];
   try {
     for (const span of spans) {
       recorder?.pause();
-      replay.seek(span.from);
+      replay.seek(span.from, { fromSeed });
+      while (markers[marked]?.tick < span.from) marked++;
       recorder?.resume();
       recorder ??= record(session, inherit(recording, options));
       while (recorder.state === "recording") {
@@ -59,7 +66,7 @@ export function rerecord<S extends SimulationShape>(
 export async function clip<S extends SimulationShape>(
   simulation: Simulation<S>,
   source: RecordingSource,
-  options: TickRange & RerecordOptions,
+  options: TickRange & SeekOptions & RerecordOptions,
 ): Promise<Uint8Array> {
   const { session, recorder } = rerecord(simulation, readRecording(source), options);
   return recorder.finish().finally(() => session.dispose());

@@ -1,11 +1,27 @@
 // What a recording says beside its checkpoints, held against the replay.
 
 import { areSameStates } from "../../ecs/state/state-diff.ts";
-import { RetickError } from "../../errors.ts";
-import { diffStates, type FieldDifference } from "./divergence.ts";
+import { RetickError, show } from "../../errors.ts";
+import type { Definition } from "../../sim/definition.ts";
+import { sha256Hex } from "../../sim/fingerprint/declaration.ts";
+import { diffStates, LISTED_FIELDS, type FieldDifference } from "./divergence.ts";
 import type { Ending } from "../format/ending.ts";
 import { throughJson, toJson } from "../format/json.ts";
+import { incompatible } from "../format/identity.ts";
+import type { Recording } from "../format/recording.ts";
+import { asName, cutShort, MAX_NAME_LENGTH } from "../format/text.ts";
 import type { Replay } from "../play/replay.ts";
+
+/** What the header says that a replay would not use, and so would not notice. */
+export function checkHeader({ tickRate }: Pick<Definition, "tickRate">, { header, assets }: Recording): void {
+  if (header.tickRate !== tickRate) {
+    incompatible(`The file has ${header.tickRate} ticks a second, and the simulation has ${tickRate}.`);
+  }
+  for (const [name, bytes] of Object.entries(assets)) {
+    if (sha256Hex(bytes) === header.assets[name]) continue;
+    throw new RetickError("corrupt", `Its embedded asset ${show(name)} does not have the SHA-256 that it gives.`);
+  }
+}
 
 /** Compares the present state with the keyframe of its tick, if there is one. */
 export function checkKeyframe(replay: Replay): void {
@@ -22,6 +38,8 @@ export function checkKeyframe(replay: Replay): void {
   replay.diverge(details, "Its keyframe is not the state that the replay reaches.");
 }
 
+const brief = (value: unknown): unknown => (typeof value === "string" ? cutShort(value, 5 * MAX_NAME_LENGTH) : value);
+
 /** Gives the leaves at which two pieces of JSON differ. */
 export function* jsonDifferences(path: string, expected: unknown, actual: unknown): Generator<FieldDifference> {
   const isList = Array.isArray(actual);
@@ -32,22 +50,24 @@ export function* jsonDifferences(path: string, expected: unknown, actual: unknow
     }
   } else if (expected !== actual) {
     const [was, is] = [expected, actual].map((side) => (side instanceof Object ? toJson(side) : (side ?? null)));
-    yield { path, expected: was, actual: is, ulps: null } as FieldDifference;
+    yield { path: asName(path), expected: brief(was), actual: brief(is), ulps: null } as FieldDifference;
   }
 }
-
-const LISTED_FIELDS = 50;
 
 export function checkEnding(replay: Replay, { done, result }: Ending): void {
   const { session } = replay;
   if (replay.verify && replay.lastGoodTick !== session.ticks)
     throw new RetickError("corrupt", "Its last tick has no checkpoint.");
-  const fields = [
-    ...jsonDifferences("done", done, session.done),
-    ...jsonDifferences("result", result, throughJson(session.result)),
-  ];
-  if (fields.length === 0) return;
-  const details = { channel: "result", fields: fields.slice(0, LISTED_FIELDS), fieldCount: fields.length } as const;
+  const fields: FieldDifference[] = [];
+  let fieldCount = 0;
+  for (const found of [
+    jsonDifferences("done", done, session.done),
+    jsonDifferences("result", result, throughJson(session.result)),
+  ]) {
+    for (const field of found) if (fieldCount++ < LISTED_FIELDS) fields.push(field);
+  }
+  if (fieldCount === 0) return;
+  const details = { channel: "result", fields, fieldCount } as const;
   replay.diverge(details, "Its stored result is not the one that the replay gives.");
 }
 

@@ -3,7 +3,7 @@ import type { SimulationShape } from "../../sim/definition.ts";
 import { SystemError } from "../../sim/errors.ts";
 import { requireSimulation, type Simulation } from "../../sim/simulation.ts";
 import type { Span } from "../format/chunk-index.ts";
-import { checkEnding, checkKeyframe, reproduceFailure } from "./claims.ts";
+import { checkEnding, checkHeader, checkKeyframe, reproduceFailure } from "./claims.ts";
 import { DivergenceError, type ReplayDivergence } from "./diverged.ts";
 import { diffStates } from "./divergence.ts";
 import { screenFor, type Expectations } from "./expectations.ts";
@@ -11,6 +11,7 @@ import type { Failure } from "../format/ending.ts";
 import { decodeMarker } from "../format/marker.ts";
 import { rulesFor } from "../format/identity.ts";
 import { readRecording, type RecordingSource } from "../format/recording.ts";
+import { cutShort } from "../format/text.ts";
 import { Replay, REPLAY_OPTIONS, type ReplayOptions } from "../play/replay.ts";
 import { tallyDraws, type RngUse } from "./rng-tally.ts";
 import { untyped } from "../../sim/untyped.ts";
@@ -59,7 +60,7 @@ const NOTHING_PROVED = { ticks: 0, provedFromTick: null, proved: [], stateHash: 
 /** The verdict on a file that could not be replayed. */
 export function verdictOfError(error: unknown): Verification<never> {
   const status = (error instanceof RetickError && STATUS_OF_CODE[error.code]) || "failed";
-  return { status, reason: messageOf(error), ...NOTHING_PROVED };
+  return { status, reason: cutShort(messageOf(error)), ...NOTHING_PROVED };
 }
 
 /** Replays every span in turn, and notes in `proved` how far each was seen to agree. */
@@ -116,7 +117,7 @@ function judge(replay: Replay, mustFinish: boolean): Verification {
     if (error instanceof DivergenceError) return { ...verdict, divergence: error.divergence };
     if (verdict.status !== "failed") return verdict;
     const system = error instanceof SystemError ? error.system : null;
-    return { ...verdict, failure: { tick: session.ticks, system, message: messageOf(error) } };
+    return { ...verdict, failure: { tick: session.ticks, system, message: cutShort(messageOf(error)) } };
   }
 }
 
@@ -148,7 +149,7 @@ export function verify<S extends SimulationShape>(
   try {
     const recording = readRecording(source, options);
     if (recording.status === "corrupt") throw new RetickError("corrupt", recording.reason ?? "");
-    rulesFor(simulation, recording.header);
+    checkHeader(rulesFor(simulation, recording.header).definition, recording);
     const reason = screen(recording);
     if (reason) return { status: "rejected", reason, ...NOTHING_PROVED };
     recording.index.markers.forEach(decodeMarker);

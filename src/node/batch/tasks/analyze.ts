@@ -28,6 +28,8 @@ export interface Analyzed<Value = unknown> {
   /** `ok` says that the ticks which the analysis asked for held, and `incomplete` that it had only a prefix. */
   readonly status: Status;
   readonly reason?: string;
+  /** 0 if the ticks follow from the seed, and otherwise the tick of a keyframe that was taken on trust. */
+  readonly provedFromTick: number | null;
   /** Null if the analysis did not return. */
   readonly value: Value | null;
 }
@@ -59,6 +61,6 @@ export async function analyze(context: TaskContext, { file, analysis, limits }: 
     replay.seek(recording.metadata.startTick);
     // Copied now, since it may hold views of memory that the next file will use.
     const value = structuredClone(await run({ file, recording, world: session.world, ticks: ticksOf(replay) }));
-    return { file, status, ...(reason !== undefined && { reason }), value };
+    return { file, status, ...(reason !== undefined && { reason }), provedFromTick: recording.provedFromTick(), value };
   });
 }

@@ -40,6 +40,13 @@ export function exportParts(context: TaskContext, { file, table, format, stem }:
       if (text) text.write(batch);
       else write(serialize(batch));
     }
-    return { file, status: replay.recording.status, rows, columns, parts };
+    return {
+      file,
+      status: replay.recording.status,
+      provedFromTick: replay.recording.provedFromTick(table),
+      rows,
+      columns,
+      parts,
+    };
   });
 }

@@ -1,5 +1,7 @@
 import { replayedResult } from "../../../diagnose/replayed-result.ts";
 import { readRecordingFile, simulationFor, verifyFile, type FileVerification } from "../../files/recordings.ts";
+import { toJson } from "../../../replay/format/json.ts";
+import { cutShort, MAX_TEXT_LENGTH } from "../../../replay/format/text.ts";
 import { readRecording, type Recording } from "../../../replay/format/recording.ts";
 import { verdictOfError, verify, type Verification, type VerifyOptions } from "../../../replay/verify/verify.ts";
 import type { SimulationShape } from "../../../sim/definition.ts";
@@ -43,7 +45,9 @@ async function withResults<Verdict extends Verification>(
     const recording = await read();
     const simulation = await simulationFor(context.source, recording);
     const replayed = verdict.result ?? replayedResult(simulation, recording, context.replayOptions(limits));
-    return { ...verdict, results: { recorded: recording.ending?.result ?? null, replayed } };
+    const claimed = recording.ending?.result ?? null;
+    const text = toJson(claimed);
+    return { ...verdict, results: { recorded: text.length > MAX_TEXT_LENGTH ? cutShort(text) : claimed, replayed } };
   } catch {
     return verdict;
   }

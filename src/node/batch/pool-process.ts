@@ -3,9 +3,9 @@ import type { Socket } from "node:net";
 import { fileURLToPath } from "node:url";
 import { RetickError } from "../../errors.ts";
 import type { Setup } from "./options.ts";
-import type { Request, Response } from "./runner-main.ts";
+import type { Request, Response } from "./process-main.ts";
 
-const MAIN = fileURLToPath(new URL("./runner-main.js", import.meta.url));
+const MAIN = fileURLToPath(new URL("./process-main.js", import.meta.url));
 /** V8 would let it grow to 16 in a long batch, for no gain in speed. */
 const SEMI_SPACE_MIB = 4;
 const PARTING_MS = 2000;
@@ -14,7 +14,7 @@ const KEPT_CHARACTERS = 8192;
 const OUT_OF_MEMORY = /out of memory|invalid (size|table size|array length)/i;
 const LOADING_FLAG = /^(-r|-C|--(require|import|conditions|(experimental-)?loader))(=|$)/;
 
-/** Only those that decide how modules load. Others, such as `--eval`, would be run in place of the runner. */
+/** Only those that decide how modules load. Others, such as `--eval`, would be run in place of its module. */
 function inheritedFlags(): string[] {
   return process.execArgv.flatMap((flag, at, all) => {
     if (LOADING_FLAG.test(flag)) return flag.includes("=") ? flag : [flag, all[at + 1]];
@@ -26,7 +26,7 @@ function inheritedFlags(): string[] {
  * A process that has loaded one simulation, and does one task at a time. A thread would not do: some ways of running
  * out of memory end every thread of a process, and one that waits in a system call cannot be stopped.
  */
-export class Runner {
+export class PoolProcess {
   /** Rejects if it could not load the simulation. */
   readonly ready: Promise<void>;
   isAlive = true;
