@@ -1,7 +1,8 @@
 import fc from "fast-check";
-import { defineSimulation, lattice, load, NONE, t } from "retick";
+import { defineSimulation, lattice, load, NONE, startWorlds, t } from "retick";
 import { createRng } from "retick/math";
 import { describe, expect, it } from "vitest";
+import agents from "../../examples/agents/simulation.ts";
 
 const KINDS = ["ant", "bee"];
 
@@ -206,4 +207,18 @@ describe("a lattice", () => {
   ])("is not declared with %j", (options, message) => expect(start(options)).rejects.toThrow(message));
 
   it("needs whole coordinates", () => expect(() => define({}, [], { x: t.f32, y: t.f32 })).toThrow("such as t.i16"));
+});
+
+it("worlds that take turns in one memory each see their own lattice", async () => {
+  const simulation = await load(agents);
+  const settings = { side: 12, wolves: { density: 0.1 }, sheep: { density: 0.4 } };
+  const worlds = startWorlds(simulation, { count: 3, seed: 1, settings });
+  const alone = [1, 2, 3].map((seed) => simulation.start({ seed, settings }));
+  for (let tick = 0; tick < 15; tick++) {
+    worlds.step(new Float32Array(0));
+    for (const session of alone) session.tick();
+  }
+  const hashOf = ({ stateHash }) => stateHash;
+  expect(alone.map((_, world) => worlds.read(world, hashOf))).toEqual(alone.map(hashOf));
+  worlds.dispose();
 });

@@ -130,6 +130,15 @@ describe("a search grid", () => {
     expect([air.nearest(NaN, 0), air.nearest(0, 0, -1), air.nearest(0, 0, NaN)]).toEqual([NONE, NONE, NONE]);
   });
 
+  it("finds all in a box as wide as the torus, wherever it starts", async () => {
+    const [air] = await built({ wrap: true });
+    for (let tenths = -200; tenths < 200; tenths++) {
+      const found = [];
+      air.forEachInBox(tenths / 10 + 0.03, 0, tenths / 10 + 10.03, 0, (id) => found.push(id));
+      expect(found).toEqual(expect.arrayContaining([0, 1]));
+    }
+  });
+
   it("may be searched within a search, and far outside its area", async () => {
     const [air] = await built();
     const pairs = [];

@@ -2,6 +2,7 @@
 
 import { reconcile } from "../../ecs/spatial/occupancy.ts";
 import { sortByCell } from "../../ecs/spatial/search-index.ts";
+import { wholeUpTo } from "../../ecs/spatial/space.ts";
 import { reduceFar } from "../../math/angle.ts";
 import { fromBits, toBits } from "../../math/bits.ts";
 import { twoToThe } from "../../math/exponential.ts";
@@ -11,6 +12,7 @@ import * as builtins from "./builtins.ts";
 import { LOADED, makeMap, makeSet, spread } from "./collections.ts";
 import { takeSlot } from "./world/entities.ts";
 import { fillList } from "./world/queries.ts";
+import * as spaces from "./world/spaces.ts";
 import * as streams from "./world/streams.ts";
 import { HEAP_ELEMENTS, makeView } from "./typed-arrays.ts";
 
@@ -44,6 +46,7 @@ const REPLACEMENTS = new Map<unknown, object>([
   [toBits, builtins.toBits],
   [fromBits, builtins.fromBits],
   [twoToThe, builtins.twoToThe],
+  [wholeUpTo, spaces.wholeUpTo],
   [isQueryResult, streams.isQueryResult],
   [shuffledCopy, streams.shuffledCopy],
 ]);

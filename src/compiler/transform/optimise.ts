@@ -66,9 +66,11 @@ export function optimise(root: Func, options: OptimiseOptions, shared: ReadonlyS
   if (threads) addThreads(func, threading);
   const keeping = own.filter((each) => planUndo(each, each === func));
   const ofShares = shares.map((each) => each.func);
+  // A user can do nothing about the loops that index a space.
+  const isAdvised = (each: Func): boolean => own.includes(each) && !/^(sortByCell|reconcile)$/.test(each.name);
   if (lanes)
     for (const each of [...own, ...ofShares])
-      each.body = addLanes(each.body ?? [], own.includes(each) ? verdicts : new Verdicts(), lanes === "always");
+      each.body = addLanes(each.body ?? [], isAdvised(each) ? verdicts : new Verdicts(), lanes === "always");
   for (const each of shares) each.finish();
   tidy(verdicts.lanes || verdicts.threads ? [...own, ...ofShares] : keeping);
   for (const each of new Set(keeping.length > 0 ? [func, ...keeping] : [])) writeUndo(each, each === func);

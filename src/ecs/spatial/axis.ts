@@ -1,11 +1,20 @@
 // One side of a search grid. Compiled systems are specialised on this text.
 
+import { wholeUpTo } from "./space.ts";
+
 export interface Axis {
   readonly wraps: boolean;
   readonly origin: number;
   readonly size: number;
   readonly cellsPerUnit: number;
   readonly cells: number;
+}
+
+/** The wrapped places from `from` to `to`, or if it runs over the edge, those from `from` on and those up to `to`. */
+export interface Interval {
+  readonly from: number;
+  readonly to: number;
+  readonly runsOver: boolean;
 }
 
 /** Cells from `first` to `last`, less the `gap` cells after `beforeGap`. A gap is what a range over the edge leaves out. */
@@ -19,18 +28,15 @@ export interface Span {
 /** Far more than rounding can move a bound by, as a share of the numbers that it comes from. */
 const SLACK = 2 ** -40;
 
-const lapOf = ({ origin, size }: Axis, at: number): number => Math.floor((at - origin) / size);
-
 /** The same place within the area, if the axis wraps. */
 export function wrapped(axis: Axis, at: number): number {
   if (!axis.wraps || (at >= axis.origin && at < axis.origin + axis.size)) return at;
-  return at - lapOf(axis, at) * axis.size;
+  return at - Math.floor((at - axis.origin) / axis.size) * axis.size;
 }
 
 /** For a wrapped place. One outside the area counts as in the nearest cell, and NaN as in the first. */
 export function cellAlong({ origin, cellsPerUnit, cells }: Axis, at: number): number {
-  const scaled = (at - origin) * cellsPerUnit;
-  return scaled >= cells ? (cells - 1) | 0 : scaled > 0 ? scaled | 0 : 0;
+  return wholeUpTo((at - origin) * cellsPerUnit, (cells - 1) | 0);
 }
 
 /** From one wrapped place to another, the shorter way. */
@@ -40,26 +46,29 @@ export function offsetAlong({ wraps, size }: Axis, from: number, to: number): nu
   return offset > size * 0.5 ? offset - size : offset < size * -0.5 ? offset + size : offset;
 }
 
+export function intervalOf(axis: Axis, low: number, high: number): Interval {
+  if (!axis.wraps) return { from: low, to: high, runsOver: false };
+  if (!(high - low < axis.size)) return { from: -Infinity, to: Infinity, runsOver: false };
+  const from = wrapped(axis, low);
+  const to = wrapped(axis, high);
+  // Wrapping shortens it by a whole side or not at all, which no rounding can blur.
+  return { from, to, runsOver: high - low - (to - from) > axis.size * 0.5 };
+}
+
+export const isBetween = ({ from, to, runsOver }: Interval, at: number): boolean =>
+  runsOver ? at >= from || at <= to : at >= from && at <= to;
+
 /** The cells that may hold a place within `reach` of the range from `low` to `high`. */
 export function spanOf(axis: Axis, low: number, high: number, reach: number): Span {
-  const { origin, size, cells } = axis;
-  const margin = reach + (reach + Math.abs(low) + Math.abs(high) + Math.abs(origin) + size) * SLACK;
-  const [from, to] = [low - margin, high + margin];
-  const whole = { first: 0, last: (cells - 1) | 0, beforeGap: -1, gap: 0 };
-  if (!(to - from < (axis.wraps ? size : Infinity))) return whole;
-  const first = cellAlong(axis, wrapped(axis, from));
-  const last = cellAlong(axis, wrapped(axis, to));
-  if (!axis.wraps || wrapped(axis, from) <= wrapped(axis, to)) return { first, last, beforeGap: -1, gap: 0 };
-  return first <= last ? whole : { first: 0, last: whole.last, beforeGap: last, gap: (first - last - 1) | 0 };
+  const margin = reach + (reach + Math.abs(low) + Math.abs(high) + Math.abs(axis.origin) + axis.size) * SLACK;
+  const lastCell = (axis.cells - 1) | 0;
+  if (!(margin < Infinity)) return { first: 0, last: lastCell, beforeGap: -1, gap: 0 };
+  const { from, to, runsOver } = intervalOf(axis, low - margin, high + margin);
+  const first = cellAlong(axis, from);
+  const last = cellAlong(axis, to);
+  if (!runsOver) return { first, last, beforeGap: -1, gap: 0 };
+  return { first: 0, last: lastCell, beforeGap: last, gap: Math.max((first - last - 1) | 0, 0) };
 }
 
 export const cellAfter = ({ beforeGap, gap }: Span, cell: number): number =>
   (cell + 1 + (cell === beforeGap ? gap : 0)) | 0;
-
-/** Whether a wrapped place lies from `low` to `high`, which may run over the edge. */
-export function isBetween(axis: Axis, at: number, low: number, high: number): boolean {
-  if (!axis.wraps) return at >= low && at <= high;
-  if (high - low >= axis.size) return at === at;
-  const [from, to] = [wrapped(axis, low), wrapped(axis, high)];
-  return lapOf(axis, low) === lapOf(axis, high) ? at >= from && at <= to : at >= from || at <= to;
-}

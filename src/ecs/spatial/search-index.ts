@@ -3,8 +3,18 @@
 
 import { RetickError, show } from "../../errors.ts";
 import { NONE } from "../memory/abi.ts";
-import { cellAfter, cellAlong, isBetween, offsetAlong, spanOf, wrapped, type Axis, type Span } from "./axis.ts";
-import type { Numbers } from "./space.ts";
+import {
+  cellAfter,
+  cellAlong,
+  intervalOf,
+  isBetween,
+  offsetAlong,
+  spanOf,
+  wrapped,
+  type Axis,
+  type Span,
+} from "./axis.ts";
+import { wholeUpTo, type Numbers } from "./space.ts";
 
 /** Offsets lead from the search's center to the entity, the shorter way round. */
 export type Visit = (id: number, distanceSquared: number, dx: number, dy: number, dz: number) => void;
@@ -42,6 +52,7 @@ export interface SearchIndex {
 }
 
 export const MOST_NEAREST = 1024;
+const MOST_RANKS = 2 ** 28;
 const FLAT: Span = { first: 0, last: 0, beforeGap: -1, gap: 0 };
 /** A search for the nearest starts with a box that would hold this many times as many, if all were spread evenly. */
 const FIRST_SURPLUS = 2;
@@ -98,8 +109,14 @@ export function sortByCell(index: SearchIndex): void {
 const isAlive = ({ stamps, ids, rankStamps }: SearchIndex, rank: number): boolean =>
   stamps[ids[rank]] === rankStamps[rank];
 
-/** Visits, in ascending order, the ranks of all cells that lie within `reach` of a box. */
-function forEachRank(index: SearchIndex, low: Point, high: Point, reach: number, visit: (rank: number) => void): void {
+/** Visits, in ascending order, the runs of ranks in all cells that lie within `reach` of a box. */
+function forEachRun(
+  index: SearchIndex,
+  low: Point,
+  high: Point,
+  reach: number,
+  visit: (from: number, to: number) => void,
+): void {
   const { axes, starts } = index;
   const columns = spanOf(axes[0], low.x, high.x, reach);
   const rows = spanOf(axes[1], low.y, high.y, reach);
@@ -111,8 +128,7 @@ function forEachRank(index: SearchIndex, low: Point, high: Point, reach: number,
       let column = columns.first;
       do {
         const last = column <= columns.beforeGap ? columns.beforeGap : columns.last;
-        const end = starts[(start + last + 1) | 0];
-        for (let rank = starts[(start + column) | 0]; rank < end; rank++) visit(rank);
+        visit(starts[(start + column) | 0], starts[(start + last + 1) | 0]);
         column = cellAfter(columns, last);
       } while (axes[0].wraps && column <= columns.last);
     }
@@ -125,26 +141,26 @@ const wrappedPoint = (index: SearchIndex, { x, y, z }: Point): Point => ({
   z: isDeep(index) ? wrapped(index.axes[2], +z) : 0,
 });
 
-/** Gives `use` what a visit is told of a rank, with the rank in the id's place. */
-function measure(index: SearchIndex, center: Point, rank: number, use: Visit): void {
-  const { axes, places } = index;
-  const dx = offsetAlong(axes[0], center.x, places[0][rank]);
-  const dy = offsetAlong(axes[1], center.y, places[1][rank]);
-  const dz = isDeep(index) ? offsetAlong(axes[2], center.z, places[2][rank]) : 0;
-  use(rank, isDeep(index) ? dx * dx + dy * dy + dz * dz : dx * dx + dy * dy, dx, dy, dz);
-}
+const offsetTo = ({ axes, places }: SearchIndex, axis: number, from: number, rank: number): number =>
+  axis < axes.length ? offsetAlong(axes[axis], from, places[axis][rank]) : 0;
 
+/** `visit` is given a rank in the id's place. */
 function forEachRankWithin(index: SearchIndex, center: Point, radius: number, visit: Visit): void {
   if (!(radius >= 0)) return;
   const most = radius * radius;
-  const test: Visit = (rank, square, dx, dy, dz) => {
-    if (square <= most && isAlive(index, rank)) visit(rank, square, dx, dy, dz);
-  };
-  forEachRank(index, center, center, +radius, (rank) => measure(index, center, rank, test));
+  forEachRun(index, center, center, +radius, (from, to) => {
+    for (let rank = from; rank < to; rank++) {
+      const dx = offsetTo(index, 0, center.x, rank);
+      const dy = offsetTo(index, 1, center.y, rank);
+      const dz = offsetTo(index, 2, center.z, rank);
+      const square = isDeep(index) ? dx * dx + dy * dy + dz * dz : dx * dx + dy * dy;
+      if (square <= most && isAlive(index, rank)) visit(rank, square, dx, dy, dz);
+    }
+  });
 }
 
 export function forEachWithin(index: SearchIndex, point: Point, radius: number, visit: Visit): void {
-  countOf(index);
+  if (countOf(index) === 0) return;
   forEachRankWithin(index, wrappedPoint(index, point), radius, (rank, square, dx, dy, dz) =>
     visit(index.ids[rank], square, dx, dy, dz),
   );
@@ -153,12 +169,15 @@ export function forEachWithin(index: SearchIndex, point: Point, radius: number, 
 export function forEachInBox(index: SearchIndex, low: Point, high: Point, visit: (id: number) => void): void {
   const { axes, places } = index;
   if (countOf(index) === 0 || !(low.x <= high.x && low.y <= high.y && low.z <= high.z)) return;
-  forEachRank(index, low, high, 0, (rank) => {
-    const isInside =
-      isBetween(axes[0], places[0][rank], low.x, high.x) &&
-      isBetween(axes[1], places[1][rank], low.y, high.y) &&
-      (!isDeep(index) || isBetween(axes[2], places[2][rank], low.z, high.z));
-    if (isInside && isAlive(index, rank)) visit(index.ids[rank]);
+  const xs = intervalOf(axes[0], low.x, high.x);
+  const ys = intervalOf(axes[1], low.y, high.y);
+  const zs = isDeep(index) ? intervalOf(axes[2], low.z, high.z) : undefined;
+  forEachRun(index, low, high, 0, (from, to) => {
+    for (let rank = from; rank < to; rank++) {
+      const isInside =
+        isBetween(xs, places[0][rank]) && isBetween(ys, places[1][rank]) && (!zs || isBetween(zs, places[2][rank]));
+      if (isInside && isAlive(index, rank)) visit(index.ids[rank]);
+    }
   });
 }
 
@@ -211,8 +230,9 @@ export function forEachNearest(
   // The nearest so far, in order, each as its distance squared and its rank.
   const best = index.borrow(wanted << 1);
   let found = 0;
+  const rankAt = (at: number): number => wholeUpTo(best[(at << 1) | 1], MOST_RANKS);
   const precedes = (square: number, id: number, at: number): boolean =>
-    square < best[at << 1] || (square === best[at << 1] && id < ids[best[(at << 1) | 1] | 0]);
+    square < best[at << 1] || (square === best[at << 1] && id < ids[rankAt(at)]);
   widen(index, wanted, limit, (radius) => {
     found = 0;
     forEachRankWithin(index, center, radius, (rank, square) => {
@@ -231,9 +251,10 @@ export function forEachNearest(
     return found === wanted;
   });
   for (let at = 0; at < found; at++) {
-    measure(index, center, best[(at << 1) | 1] | 0, (rank, square, dx, dy, dz) => {
-      if (isAlive(index, rank)) visit(ids[rank], square, dx, dy, dz);
-    });
+    const rank = rankAt(at);
+    const dx = offsetTo(index, 0, center.x, rank);
+    const dy = offsetTo(index, 1, center.y, rank);
+    if (isAlive(index, rank)) visit(ids[rank], best[at << 1], dx, dy, offsetTo(index, 2, center.z, rank));
   }
   index.giveBack(best);
 }

@@ -80,6 +80,9 @@ export const SIDES = ["width", "height", "depth"] as const;
 /** Indexes of cells then stay small enough for compiled code to add them up. */
 export const MAX_CELLS = 2 ** 27;
 
+/** The whole part, held between 0 and `most`. NaN gives 0. Compiled systems have an instruction for it. */
+export const wholeUpTo = (value: number, most: number): number => (value >= most ? most : value > 0 ? value | 0 : 0);
+
 export const fieldsOf = ({ fields, depth }: SpaceOptions): readonly string[] =>
   fields ?? (depth === undefined ? ["x", "y"] : ["x", "y", "z"]);
 

@@ -13,7 +13,7 @@ import { mapValues } from "../../../ecs/schema/schema.ts";
 import type { NumberType } from "../../../ecs/schema/storage.ts";
 import { Linked, Region, type Access, type WholeRange } from "../../ir/node.ts";
 import { addressOf, allocate, assume, demand, eachKnown, gate, isNoted, keepBytes } from "../intrinsics.ts";
-import { LibraryObject, load, note, store } from "../intrinsics.ts";
+import { instruction, LibraryObject, load, note, store } from "../intrinsics.ts";
 import { elementsOf, type Elements, type View } from "../typed-arrays.ts";
 import { endOf, findComponent, type Component, type Entities } from "./entities.ts";
 import { COUNTS, number, wordAt, type Path, type Places } from "./places.ts";
@@ -40,6 +40,9 @@ class Unchecked extends LibraryObject {
     store(this.$access, this.$start === 0 ? index : (this.$start + index) | 0, value);
   }
 }
+
+export const wholeUpTo = (value: number, most: number): number =>
+  assume(Math.min(Math.max(instruction("i32.trunc_sat_f64_s", value), 0), most), COUNTS);
 
 const tableAt = (path: Path, role: Region["role"], type: NumberType, values?: WholeRange): Unchecked =>
   new Unchecked(elementsOf(new Region(path.slice(1).join("."), role, { base: new Linked(path), values }), type));
