@@ -212,7 +212,7 @@ describe("a lattice", () => {
 it("worlds that take turns in one memory each see their own lattice", async () => {
   const simulation = await load(agents);
   const settings = { side: 12, wolves: { density: 0.1 }, sheep: { density: 0.4 } };
-  const worlds = startWorlds(simulation, { count: 3, seed: 1, settings });
+  const worlds = startWorlds(simulation, { count: 3, seed: 1, settings, observationSize: 1, observe() {} });
   const alone = [1, 2, 3].map((seed) => simulation.start({ seed, settings }));
   for (let tick = 0; tick < 15; tick++) {
     worlds.step(new Float32Array(0));

@@ -38,10 +38,8 @@ const CASES = {
     assets: { map: [...readFileSync(inRoot("examples/crits/map.txt"))] },
   },
   agents: { file: inRoot("examples/agents/simulation.ts") },
-  sampling: {
-    file: inRoot("tests/compiler/fixtures/language/sampling.js"),
-    left: ["outsideByChoice", "outsideReader"],
-  },
+  sampling: { file: inRoot("tests/compiler/fixtures/language/sampling.js") },
+  spaces: { file: inRoot("tests/compiler/fixtures/spaces/tube.js"), left: ["aside"] },
   orbit: { file: inRoot("examples/orbit/simulation.ts") },
   template: { file: inRoot("templates/project/simulation.ts") },
   miner: { file: inRoot("tests/replay/miner.ts"), left: ["dig"] },
