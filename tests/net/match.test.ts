@@ -64,6 +64,11 @@ describe("a seat", () => {
     expect(statesOf(nodes[1 - seat])).toEqual([`${seat} timedOut`, `${seat} joined`]);
   });
 
+  it("is taken back by a player who reloaded before its first message", async () => {
+    const net = new Net(simulation, shared(2));
+    await expectOneEnd(net, [net.start(1, PLAYING), net.join(0, PLAYING)]);
+  });
+
   it("is left with no time-out, after the leaver's last action", async () => {
     const { net, nodes } = started(2, { timeout: 5000 });
     const tried = [];

@@ -79,7 +79,6 @@ export class Sponsor {
     if (!this.#offer || this.#offer.tick < this.#ledger.oldestTick) this.#offer = this.#makeOffer();
     this.#offerUsedAt = now;
     const offer = this.#offer;
-    if (!offer) return [];
     const wanted = request.has >= 0 ? [0] : [...pieces];
     const indices = new Set(wanted.map((index) => (index * PIECE_BYTES < offer.size ? index : 0)));
     return [...indices].map((index) => {
@@ -87,11 +86,12 @@ export class Sponsor {
     });
   }
 
-  #makeOffer(): Offer | undefined {
-    const { lastAgreed, session } = this.#ledger;
-    if (!lastAgreed) return undefined;
-    const { tick, commandHash, state } = lastAgreed.snapshot;
-    const hashed = { tick, stateHash: lastAgreed.stateHash, commandHash, state };
+  /** Before any tick is agreed it is of tick 0, since the joiner may be the one whose hash is awaited. */
+  #makeOffer(): Offer {
+    const { lastAgreed, open, session } = this.#ledger;
+    const { snapshot, stateHash } = lastAgreed ?? open[0];
+    const { tick, commandHash, state } = snapshot;
+    const hashed = { tick, stateHash, commandHash, state };
     const bytes = encodeSave({
       ...hashed,
       identity: identityOf(session),

@@ -46,7 +46,7 @@ export class Stepper {
 
   get missing(): number[] {
     const { membership, timing } = this.#parts;
-    const links = [...(membership.player?.links ?? [])];
+    const links = membership.hasLeft ? [] : [...(membership.player?.links ?? [])];
     return links.flatMap(([seat, { heardAt }]) => (membership.now - heardAt > timing.patience ? seat : []));
   }
 
