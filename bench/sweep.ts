@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { loadSimulation } from "retick/node";
 import { count, print, table } from "../dist/cli/reports/output.js";
+import { FrameRun } from "../dist/sim/inputs.js";
 import type catcher from "./experiments/catcher.ts";
 
 const { values: flags } = parseArgs({ options: { brief: { type: "boolean" } } });
@@ -21,14 +22,17 @@ const settings = { drops: DROPS, length: 1_000_000 };
 const session = (await loadSimulation<typeof catcher>(SIMULATION, { compile: "wait" })).start({ settings });
 const folder = mkdtempSync(join(tmpdir(), "retick-bench-"));
 
-/** The mean milliseconds that a run's ticks take, with no setup. It leaves the session at the end of seed 0. */
+/** The mean CPU milliseconds that a run's ticks take, with no setup. It leaves the session at the end of seed 0. */
 function ticksAlone(ticks: number, runs: number): number {
   let total = 0;
   for (let seed = runs - 1; seed >= 0; seed--) {
     session.reset(seed);
-    const started = performance.now();
-    while (session.ticks < ticks) session.tick();
-    total += performance.now() - started;
+    // All in one call, as a sweep makes them, which is the least that they can take.
+    const frames = Object.assign(new FrameRun(new Uint8Array(ticks)), { end: ticks });
+    const started = process.cpuUsage();
+    session.tick(frames as never);
+    const { user, system } = process.cpuUsage(started);
+    total += (user + system) / 1000;
   }
   return total / runs;
 }
@@ -53,8 +57,8 @@ const SHAPES: Record<string, (runs: number) => string[]> = {
 };
 
 try {
-  ticksAlone(5000, FEW / 2);
-  const ticks = Math.ceil((RUN_MS / ticksAlone(5000, FEW / 2)) * 5000);
+  ticksAlone(5000, 10);
+  const ticks = Math.ceil((RUN_MS / ticksAlone(5000, 10)) * 5000);
   const rows = Object.entries(SHAPES).map(([name, shapeOf]) => {
     const own = ticksAlone(ticks, FEW);
     const [few, many] = [FEW, MANY].map((runs) => sweep(ticks, shapeOf(runs)));

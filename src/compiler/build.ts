@@ -27,7 +27,7 @@ export interface BuildReport {
   readonly bytes?: number;
   readonly kernels: readonly string[];
   readonly systems: readonly StepReport[];
-  /** `done`, if the simulation has one, and each action. */
+  /** `done`, if the simulation has one, each action, each measure and any `observe`. */
   readonly others: readonly StepReport[];
   readonly warnings: readonly string[];
 }

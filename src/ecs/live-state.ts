@@ -21,6 +21,7 @@ export interface LiveStateOptions extends Omit<LayoutOptions, "base"> {
   readonly module: LoadedModule;
   readonly backend: Backend;
   readonly shelfBytes?: number;
+  recycle?(bytes: number): WebAssembly.Memory | undefined;
   /** The size of the memory for a world of so many bytes. */
   memoryBytes(worldBytes: number): number;
 }
@@ -39,8 +40,8 @@ export class LiveState {
 
   constructor(schema: Schema, options: LiveStateOptions) {
     const layout = planLayout(schema, { ...options, base: options.module.heapBase });
-    const { module, backend, shelfBytes } = options;
-    const memory = new WorldMemory(layout, module, backend, options.memoryBytes(layout.bytes), shelfBytes);
+    const { module, backend, shelfBytes, recycle } = options;
+    const memory = new WorldMemory(layout, module, backend, options.memoryBytes(layout.bytes), shelfBytes, recycle);
     this.schema = schema;
     this.memory = memory;
     this.entities = new Entities(memory);

@@ -6,7 +6,18 @@ import type { Session } from "./session.ts";
 import type { Simulation } from "./simulation.ts";
 import { checkWholeOption, type StartOptions } from "./start-options.ts";
 
-/** Starts sessions, in the memory of the last one if that was disposed and had the same rules, settings and players. */
+/** Zeroing more than this costs more than the collection that it spares. */
+const LARGEST_RECYCLED = 2 ** 25;
+
+/** V8 counts a memory's whole size, touched or not, and makes a full collection after every few new ones. */
+function recycled({ isDisposed, pipeline: { memory } }: Session, bytes: number): WebAssembly.Memory | undefined {
+  const { length } = memory.bytes;
+  if (!isDisposed || memory.pool || length < bytes || length > Math.min(2 * bytes, LARGEST_RECYCLED)) return undefined;
+  memory.bytes.fill(0);
+  return memory.wasmMemory;
+}
+
+/** Starts sessions. The last one, if disposed, is started again for the same rules, settings and players, or else gives its memory. */
 export class SessionCache {
   readonly #maxBytes: number;
   #last: { readonly key: string; readonly session: Session } | undefined;
@@ -30,7 +41,10 @@ export class SessionCache {
     const { assets, module, definition } = simulation;
     const sizing = { settings, players, threads: 1, assets, dt: 1 / definition.tickRate, base: module.heapBase };
     this.#checkSize(planLayout(schema, sizing).bytes);
-    const session = typed.start(options);
+    const session = typed.start({
+      ...options,
+      recycle: last && threads === 1 ? (bytes) => recycled(last.session, bytes) : undefined,
+    });
     this.#last = { key, session: session as unknown as Session };
     return session;
   }

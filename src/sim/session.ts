@@ -132,6 +132,11 @@ export class Session<S extends SimulationShape = SimulationShape> {
     return this.observers.length + this.#submitted.length === 0 && this.#listeners.isEmpty;
   }
 
+  /** @internal */
+  get isDisposed(): boolean {
+    return this.#activity === "disposed";
+  }
+
   /** @internal The actions that wait for the next tick. */
   get submitted(): readonly EncodedAction[] {
     return this.#submitted;

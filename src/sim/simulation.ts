@@ -78,7 +78,7 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
    */
   start(options: StartOptions<S> = {}): Session<S> {
     const { schema, systems, tickRate, players: limits } = this.definition;
-    checkOptions(options, START_OPTIONS, ["isOneOfMany", "shelfBytes"]);
+    checkOptions(options, START_OPTIONS, ["isOneOfMany", "shelfBytes", "recycle"]);
     const { seed = 0, players = limits.min, threads = 1, backend, settings } = options;
     checkWholeOption("players", players, limits.min, limits.max);
     checkWholeOption("threads", threads, 1, MAX_THREADS);
@@ -95,6 +95,7 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
       assets: this.assets,
       module: this.module,
       shelfBytes: options.shelfBytes,
+      recycle: options.recycle,
       memoryBytes: (bytes) =>
         this.supply ? bytesWithSpare(bytes, HEAP_BYTES[options.isOneOfMany ? "lean" : "ample"], threads) : bytes,
       backend: this.checkBackend(backend ?? (this.#hasAllKernels ? "wasm" : "ts")),

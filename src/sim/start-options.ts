@@ -19,6 +19,8 @@ export interface StartOptions<S extends Shape = Shape> {
   readonly isOneOfMany?: boolean;
   /** @internal Room for packed worlds. */
   readonly shelfBytes?: number;
+  /** @internal Gives a zeroed memory of at least so many bytes, in place of a new one. */
+  recycle?(bytes: number): WebAssembly.Memory | undefined;
 }
 
 export const START_OPTIONS = ["seed", "settings", "players", "backend", "threads"] satisfies (keyof StartOptions)[];

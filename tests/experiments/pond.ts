@@ -9,7 +9,8 @@ export default defineSimulation({
   settings: {
     fish: t.u32.range(1, 50).default(5),
     food: { growth: t.f32.default(0.5) },
-    fate: t.enum(["none", "throw", "wait", "exit", "write", "text"]).default("none"),
+    fate: t.enum(["none", "throw", "wait", "write"]).default("none"),
+    crashAt: t.u8.default(0),
     name: t.string.default("pond"),
     depths: t.array(t.u8).default([1]),
     big: t.u64.default(1n),
@@ -21,7 +22,7 @@ export default defineSimulation({
   setup({ settings, spawn }) {
     if (process.env.POND_LOG) appendFileSync(process.env.POND_LOG, "start\n");
     while (settings.fate === "wait" && !existsSync(process.env.POND_GATE)) pause(10);
-    if (settings.fate === "exit") process.exit(3);
+    if (settings.crashAt === settings.fish) process.exit(3);
     for (let fish = 0; fish < settings.fish; fish++) spawn("fish");
   },
   systems: [
@@ -46,7 +47,7 @@ export default defineSimulation({
     },
     debt({ Pond, settings }) {
       if (settings.fate === "write") Pond.weed.fill(9);
-      return settings.fate === "text" ? "much" : -Pond.eaten;
+      return -Pond.eaten;
     },
   },
 });

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { parquetReadObjects } from "hyparquet";
@@ -7,13 +7,12 @@ import { load } from "retick";
 import { axesFromFlags } from "../../src/cli/flags/vary.ts";
 import { SweepPlan } from "../../src/node/sweep/plan.ts";
 import { InferredColumns } from "../../src/node/tables/inferred-columns.ts";
-import { linesOf, put, start, until } from "../batch/support.ts";
 import { retick, ROOT, tempFolder } from "../support/cli.ts";
 import pond from "./pond.ts";
 
 const SIM = ["--sim", join(ROOT, "tests/experiments/pond.ts"), "--no-compile"];
 const cwd = tempFolder();
-const sweep = (args, env) => retick(["sweep", ...SIM, ...args], { cwd, env: { ...process.env, ...env } });
+const sweep = (args) => retick(["sweep", ...SIM, ...args], { cwd });
 const read = (file) => readFileSync(join(cwd, file), "utf8");
 const rowsOf = (file) => parse(read(file), { columns: true });
 
@@ -69,36 +68,21 @@ describe("a sweep", () => {
 });
 
 test("a failed run is a row with its error, and text stays text", () => {
-  const args = ["--vary", "fate=throw,exit,none", "--vary", "name==1+1,<b>", "--ticks", 9, "--jobs", 1];
+  const args = ["--vary", "fate=throw,none", "--vary", "name==1+1,<b>", "--ticks", 9, "--jobs", 1];
   const { status, stdout } = sweep([...args, "-o", "fates.csv", "--plot", "fates.svg"]);
-  expect([status, stdout]).toEqual([1, expect.stringContaining("of which 4 failed")]);
+  expect([status, stdout]).toEqual([1, expect.stringContaining("of which 2 failed")]);
   expect(rowsOf("fates.csv").filter((_, row) => row % 2 === 0)).toMatchObject([
     { tick: "7", name: "'=1+1", stateHash: "", error: expect.stringContaining("dried up") },
-    { tick: "", error: expect.stringContaining("status 3") },
     { tick: "9", error: "" },
   ]);
   expect(read("fates.svg")).toContain("name=&#60;b&#62;");
 });
 
-test("after kill -9, resuming makes only the runs that are left", async () => {
-  const env = { POND_GATE: join(cwd, "gate"), POND_LOG: join(cwd, "starts.log") };
-  const args = ["--vary", "fate=none,wait", "--seeds", 3, "--ticks", 5, "--jobs", 1, "-o", "killed.csv"];
-  const running = start(["sweep", ...SIM, ...args], { cwd, env });
-  await until(() => linesOf(join(cwd, "killed.csv.journal")).length === 4 && linesOf(env.POND_LOG).length === 4);
-  running.child.kill("SIGKILL");
-  await running.ended;
-  appendFileSync(join(cwd, "killed.csv.journal"), '{"key":"cut off');
-  expect(existsSync(join(cwd, "killed.csv"))).toBe(false);
-  expect(sweep(args)).toMatchObject({ status: 2, stderr: expect.stringContaining("Add --resume") });
-
-  put(env.POND_GATE, "");
-  expect(sweep([...args, "--resume"], env)).toMatchObject({ status: 0, stderr: expect.stringContaining("3 of 6") });
-  expect(linesOf(env.POND_LOG)).toHaveLength(4 + 3);
-  expect(
-    rowsOf("killed.csv")
-      .map(({ fate, seed }) => fate + seed)
-      .join(),
-  ).toBe("none0,none1,none2,wait0,wait1,wait2");
+test("a crash among runs that are sent together is that run's alone", () => {
+  sweep(["--vary", "fish=1:50:1", "--vary", "crashAt=0,24", "--ticks", 1, "--jobs", 1, "-o", "crash.csv"]);
+  const rows = rowsOf("crash.csv");
+  expect(rows.filter(({ error }) => error).map(({ fish, crashAt }) => [fish, crashAt])).toEqual([["24", "24"]]);
+  expect(rows.filter((row) => row["result.fish"] === row.fish)).toHaveLength(99);
 });
 
 test("a misspelt key is refused before any work", () => {

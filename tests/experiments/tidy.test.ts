@@ -26,6 +26,7 @@ test("a tidy export has the seed and settings, no players, an array as rows, and
   expect(rows[9]).toEqual({
     ...{ recording: "runs/a.rtk", seed: 3, fish: 2, "food.growth": 0.5, fate: "none", name: "pond", depths: "[4,5]" },
     ...{
+      crashAt: 0,
       big: "1",
       tick: 3,
       index: 0,

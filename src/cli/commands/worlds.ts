@@ -1,6 +1,6 @@
+import { isatty } from "node:tty";
 import type { Command } from "commander";
 import { RetickError } from "../../errors.ts";
-import { isatty } from "node:tty";
 import { openSimulation } from "../flags/open-run.ts";
 import { withSimOptions, type SimFlags } from "../flags/options.ts";
 

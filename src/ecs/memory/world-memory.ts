@@ -43,18 +43,25 @@ export class WorldMemory {
   epoch = 0;
   /** Grows whenever a system ends, and when a query in setup or an edit settles it half way. */
   settlings = 0;
-  readonly #wasmMemory: WebAssembly.Memory;
+  readonly wasmMemory: WebAssembly.Memory;
   readonly #exports: Exports;
 
-  constructor(layout: Layout, loaded: LoadedModule, backend: Backend, bytes: number, shelfBytes = 0) {
+  constructor(
+    layout: Layout,
+    loaded: LoadedModule,
+    backend: Backend,
+    bytes: number,
+    shelfBytes = 0,
+    recycle?: (bytes: number) => WebAssembly.Memory | undefined,
+  ) {
     const threads = layout.contexts.length;
     this.shelf = shelfBytes > 0 && bytes + shelfBytes < MAX_WORLD_BYTES ? Math.ceil(bytes / 64) * 64 : 0;
-    const wasmMemory = createMemory(this.shelf ? this.shelf + shelfBytes : bytes, threads > 1);
+    const wasmMemory = recycle?.(bytes) ?? createMemory(this.shelf ? this.shelf + shelfBytes : bytes, threads > 1);
     const module = threads > 1 ? sharedModule(loaded) : loaded.module;
     const fail: Fail = (failure, subject, detail) => {
       throw describeFailure(this, failure, subject, detail);
     };
-    this.#wasmMemory = wasmMemory;
+    this.wasmMemory = wasmMemory;
     this.layout = layout;
     this.backend = backend;
     this.buffer = wasmMemory.buffer;
@@ -85,7 +92,7 @@ export class WorldMemory {
   /** Another module on this memory, which may call the core, the kernels and the host's functions. */
   instantiate(module: WebAssembly.Module, host: WebAssembly.ModuleImports): WebAssembly.Instance {
     return new WebAssembly.Instance(module, {
-      env: { ...(this.#exports as object), ...host, memory: this.#wasmMemory },
+      env: { ...(this.#exports as object), ...host, memory: this.wasmMemory },
     });
   }
 

@@ -10,11 +10,11 @@ import { TaskContext } from "./tasks/context.ts";
 import { diffPath } from "./tasks/diff.ts";
 import { exportParts } from "./tasks/export.ts";
 import { record } from "./tasks/record.ts";
-import { sweepRun } from "./tasks/sweep.ts";
+import { sweepRun, sweepRuns } from "./tasks/sweep.ts";
 import { verifyBytes, verifyPath } from "./tasks/verify.ts";
 import type { Watch } from "./watchdog.ts";
 
-const TASKS = { verifyPath, verifyBytes, analyze, record, exportParts, sweepRun, diffPath };
+const TASKS = { verifyPath, verifyBytes, analyze, record, exportParts, sweepRun, sweepRuns, diffPath };
 
 export type Tasks = typeof TASKS;
 

@@ -4,7 +4,7 @@ import type { BuildsDiff } from "../../diagnose/diff-on-builds.ts";
 import type { FieldValue } from "../../ecs/state/state-reader.ts";
 import { messageOf } from "../../errors.ts";
 import { toJson } from "../../replay/format/json.ts";
-import type { Divergence } from "../../replay/verify/divergence.ts";
+import type { Divergence, FieldDifference } from "../../replay/verify/divergence.ts";
 import { aboutFile } from "../files/files.ts";
 import { asCompleted } from "./as-completed.ts";
 import { openModule } from "./open-module.ts";
@@ -66,13 +66,22 @@ function placeOf(path: string): Pick<TriagedFile, "entity" | "field"> {
   return { entity, field: rest.replace(/\[\d+\]/g, "") };
 }
 
+/**
+ * A stream's position and a count of spawns or events mostly follow from a change elsewhere. So do the fields of an
+ * entity that only one side has, of which the stamp says all that there is to say.
+ */
+function mostTelling(fields: readonly FieldDifference[]): FieldDifference | undefined {
+  const own = fields.filter(({ path }) => !/^(rng|spawned)\.|^(events|commands)\.\w+\.count$/.test(path));
+  const replaced = new Set(own.flatMap(({ path }) => /^(\w+\[\d+\])\.stamp$/.exec(path)?.[1] ?? []));
+  return own.find(({ path }) => !replaced.has(path.split(".")[0])) ?? own.at(0) ?? fields.at(0);
+}
+
 function triaged(file: string, diff: BuildsDiff & { ticks: number }): TriagedFile {
   const { status, ticks, divergence, oldResult, newResult, newError, cause } = diff;
   const common = { file, status, ...NOTHING_FOUND, ticks, oldResult, newResult };
   if (!divergence) return common;
   const { tick, channel, system = null, fields } = divergence;
-  // A stream's position and a count of spawns or events follow from a change, and a field of the world is closer to it.
-  const first = fields.find(({ path }) => !/^(rng|spawned)\.|\.(stamp|count)$/.test(path)) ?? fields.at(0);
+  const first = mostTelling(fields);
   const found = first && { ...placeOf(first.path), oldValue: first.expected, newValue: first.actual };
   const reason = first ? newError : cause;
   return { ...common, tick, channel, system, ...found, ...(reason !== undefined && { reason }) };

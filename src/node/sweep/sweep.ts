@@ -3,7 +3,6 @@ import { RetickError } from "../../errors.ts";
 import type { Definition } from "../../sim/definition.ts";
 import { assetsOf } from "../../sim/load.ts";
 import type { Seed } from "../../sim/start-options.ts";
-import { asCompleted } from "../batch/as-completed.ts";
 import { batchFingerprint } from "../batch/fingerprint.ts";
 import { openModule } from "../batch/open-module.ts";
 import { resolveSetup, type BatchOptions, type ModulePath } from "../batch/options.ts";
@@ -14,7 +13,7 @@ import { checkWritable, writeAtomically, type WriteOptions } from "../files/file
 import { formatOf, TableOutput } from "../tables/table-output.ts";
 import { SweepPlan, type SweepSpec } from "./plan.ts";
 import { checkPlot, plotOf, ticksToPlot } from "./plot.ts";
-import { localSweeper, queueSweeper, type OpenSweeper } from "./sweeper.ts";
+import { localSweeper, queueSweeper, runAll } from "./sweeper.ts";
 import { Summary, type Combination } from "./summary.ts";
 import { SweepTable } from "./sweep-table.ts";
 
@@ -46,8 +45,7 @@ export interface Swept {
   readonly failures: readonly FailedSweepRun[];
 }
 
-type RunEntry = SweptRun & { readonly key: string };
-type RunJournal = Journal<RunEntry>;
+type RunJournal = Journal<SweptRun & { readonly key: string }>;
 
 const LISTED_FAILURES = 5;
 
@@ -85,25 +83,6 @@ async function takeUp(
   if (earlier) onNotice(`${what} changed since ${out} was begun, so every run is made again.`);
   else if (resume) onNotice(`There is no earlier sweep into ${out} to resume, so this one starts from the beginning.`);
   return all;
-}
-
-async function* runAll(
-  open: OpenSweeper,
-  runs: readonly number[],
-  plan: SweepPlan,
-  signal?: AbortSignal,
-): AsyncGenerator<RunEntry> {
-  if (runs.length === 0) return;
-  const sweeper = await open(runs.length);
-  const work = async (run: number): Promise<RunEntry> => ({
-    key: plan.keyOf(run),
-    ...(await sweeper.run(plan.taskOf(run))),
-  });
-  try {
-    yield* asCompleted(runs, sweeper.width, work, signal);
-  } finally {
-    await sweeper.close();
-  }
 }
 
 /** From the journal, so the order in which the runs came does not show. */
@@ -170,11 +149,12 @@ export async function sweep(
     const left = await takeUp(journal, { simulation: build, checks: plan.shared }, plan, options);
     options.onStart(plan.runs, plan.runs - left.length);
     isEmpty = left.length === plan.runs;
-    for await (const entry of runAll(openSweeper, left, plan, options.signal)) {
-      journal.add(entry);
+    const note = (run: number, outcome: SweptRun): void => {
+      journal.add({ key: plan.keyOf(run), ...outcome });
       isEmpty = false;
       options.onRun();
-    }
+    };
+    if (left.length > 0) await runAll(await openSweeper(left.length), plan, left, note, options.signal);
     return await writeOutputs(definition, plan, journal, options);
   } finally {
     // So that a sweep which could not begin does not stand in the way of the next try.

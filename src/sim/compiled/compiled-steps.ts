@@ -131,6 +131,7 @@ export class CompiledSteps {
     }
   }
 
+  /** Only the names of actions and measures have a colon, and a turn can do without those. */
   #canRunWorlds(): boolean {
     const { steps } = this;
     for (let step = 0; step < steps.length; step++)

@@ -26,6 +26,7 @@ export interface SweptRun {
 }
 
 const IDLE_TICKS = 1024;
+const BLOCK_MS = 250;
 
 export function lostRun(error: unknown): SweptRun {
   return { samples: [], failure: { tick: null, message: messageOf(error), isLost: true } };
@@ -73,4 +74,13 @@ export function sweepRun({ source, sessions, setup }: TaskContext, task: SweepTa
   } finally {
     session?.dispose();
   }
+}
+
+/** Makes the first run, and those after it for as long as their outcomes would not be much to lose. */
+export function sweepRuns(context: TaskContext, tasks: readonly SweepTask[]): SweptRun[] {
+  const deadline = performance.now() + BLOCK_MS;
+  const outcomes: SweptRun[] = [];
+  do outcomes.push(sweepRun(context, tasks[outcomes.length]));
+  while (outcomes.length < tasks.length && performance.now() < deadline);
+  return outcomes;
 }
