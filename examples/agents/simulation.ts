@@ -82,4 +82,11 @@ export default defineSimulation(schema, {
     wolves: kinds.wolf.count,
     grass: Grass.growsIn.filter((ticks) => ticks === 0).length,
   }),
+  measures: {
+    wolfEnergy({ query, kinds, Animal }) {
+      let total = 0;
+      for (const id of query(["wolf"])) total += Animal.energy[id];
+      return total / kinds.wolf.count;
+    },
+  },
 });
