@@ -10,7 +10,6 @@ import { parseArgs } from "node:util";
 import { loadSimulation } from "retick/node";
 import { count, print, table } from "../dist/cli/reports/output.js";
 import { FrameRun } from "../dist/sim/inputs.js";
-import type catcher from "./experiments/catcher.ts";
 
 const { values: flags } = parseArgs({ options: { brief: { type: "boolean" } } });
 const [FEW, MANY] = flags.brief ? [2, 8] : [200, 2200];
@@ -19,7 +18,7 @@ const [RUN_MS, TARGET, DROPS] = [10, 0.1, 500];
 const here = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 const SIMULATION = here("experiments/catcher.ts");
 const settings = { drops: DROPS, length: 1_000_000 };
-const session = (await loadSimulation<typeof catcher>(SIMULATION, { compile: "wait" })).start({ settings });
+const session = (await loadSimulation(SIMULATION, { compile: "wait" })).start({ settings: settings as never });
 const folder = mkdtempSync(join(tmpdir(), "retick-bench-"));
 
 /** The mean CPU milliseconds that a run's ticks take, with no setup. It leaves the session at the end of seed 0. */
