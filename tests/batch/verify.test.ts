@@ -20,8 +20,9 @@ test("each file of a mixed folder gets its status, and the verdict that it gets 
   expect([outcome.status, Object.entries(statuses(outcome))]).toEqual([1, Object.entries(deserved)]);
   expect(counts).toEqual({ ok: 2, diverged: 1, incomplete: 1, incompatible: 2, corrupt: 2, rejected: 0, failed: 0 });
   const alone = files.map(({ file }) => JSON.parse(toJson({ file, ...verify(trials, readFileSync(join(cwd, file))) })));
-  expect(files).toMatchObject(alone);
-  expect(linesOf(join(cwd, "mixed.jsonl")).map((line) => JSON.parse(line))).toEqual(alone);
+  const lead = { results: expect.anything(), explain: expect.stringContaining("retick diff mixed/diverged.rtk") };
+  expect(files).toEqual(alone.map((verdict) => (verdict.status === "diverged" ? { ...verdict, ...lead } : verdict)));
+  expect(linesOf(join(cwd, "mixed.jsonl")).map((line) => JSON.parse(line))).toEqual(files);
 });
 
 test("a file that is endless, huge or fatal to its process stops no other", async () => {
