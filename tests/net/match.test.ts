@@ -111,6 +111,15 @@ describe("in a partition", () => {
     expect([heard.at(-1), verify(simulation, await first.finish()).status]).toEqual([400, "ok"]);
   });
 
+  it("a player that is done stays so, though its last hash is lost and it is voted out", async () => {
+    const { net, nodes } = started(2, { settings: { length: 60 } });
+    net.isCut = (from) => from === 1 && nodes[1].match.confirmed.done && nodes[0].match.status !== "done";
+    await expectOneEnd(net, nodes);
+    net.run(60);
+    expect(nodes[0].match.stats.roundTripMs).toEqual([null, null]);
+    expect([nodes[1].match.status, nodes[1].syncs]).toEqual(["done", 1]);
+  });
+
   it("the higher of two seats goes on alone only when it is told that the other is gone", async () => {
     const { net, nodes } = started(2);
     net.crash(0);

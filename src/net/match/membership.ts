@@ -133,8 +133,10 @@ export class Membership {
   #adopt(roster: Roster): void {
     const { settings, replica, codec, timing } = this.#parts;
     const { address: seat } = settings;
-    this.roster = roster;
     const isSeated = roster.seats[seat]?.token === this.#token;
+    // Its result or its report stands, whatever becomes of its seat.
+    if (!isSeated && this.player && (this.isDone || this.isDesynced)) return;
+    this.roster = roster;
     // A player that was dropped may have confirmed turns of its own that the others never got.
     const fits = this.isSynced && replica.confirmed.ticks <= endOf(roster.tail);
     if (!isSeated || !fits) return isSeated || this.player ? this.#startOver() : undefined;
