@@ -14,6 +14,9 @@ export {
   trySpawn,
 } from "./ecs/lifecycle";
 export { shelveWorld, takeTurn, unshelveWorld } from "./ecs/shelf";
+export { settleAll } from "./ecs/upkeep";
+export { findChanges, remember } from "./ecs/watch";
+export { adoptPages, forgetChanged, hashPages, resizeKind, syncPages, touch, touchKept } from "./hash/pages";
 export { hashState } from "./hash/world-hash";
 export { xxh3, xxh3Begin, xxh3Blocks, xxh3End } from "./hash/xxh3";
 export { countBands, fillBands, sortBands, sortGrid } from "./spatial/build-grid";

@@ -25,7 +25,7 @@ export { lattice } from "./ecs/spatial/lattice-space.ts";
 export type { SearchGrid, SearchGrid3D } from "./ecs/spatial/search-grid.ts";
 export { searchGrid } from "./ecs/spatial/search-space.ts";
 export type { Backend } from "./ecs/memory/world-memory.ts";
-export { Not, Or } from "./ecs/query/query-terms.ts";
+export { Added, Changed, Not, Or, Removed } from "./ecs/query/query-terms.ts";
 export type { CustomState } from "./ecs/schema/schema.ts";
 export type { World } from "./ecs/world.ts";
 export { RetickError, type ErrorCode } from "./errors.ts";
@@ -70,4 +70,8 @@ export type { Session, SessionOf, Snapshot, TickOptions } from "./sim/session.ts
 export type { Simulation } from "./sim/simulation.ts";
 export type { Seed, StartOptions } from "./sim/start-options.ts";
 export type { TickResult } from "./sim/tick-result.ts";
+export { watch, type Changes } from "./sim/watch.ts";
+export type { Relation } from "./ecs/relations/relation.ts";
+export type { List, ListColumn } from "./ecs/lists/list.ts";
+export type { TextColumn } from "./ecs/lists/text.ts";
 export { startWorlds, type WorldSet, type WorldSetOptions } from "./sim/worlds/world-set.ts";

@@ -10,7 +10,10 @@ export class Extent {
   readonly initial: u64;
   /** 4 or 8 if it holds floats, else 0. */
   readonly floatBytes: i32;
-  /** In the list of hashed state: the kind whose slots are its rows, or 0 for a single row. */
+  /**
+   * In the list of hashed state: the kind whose slots are its rows, or 0 for a single row. In a kind's own list: not 0
+   * if most rows are zeros, which are then left untouched, and so take no memory.
+   */
   readonly kind: usize;
 
   @inline static at(extents: usize, index: i32): Extent {
@@ -19,6 +22,13 @@ export class Extent {
 
   @inline row(row: i32): usize {
     return this.data + <usize>row * this.rowBytes;
+  }
+
+  @inline isZero(row: i32): bool {
+    const bytes = this.rowBytes;
+    const at = this.row(row);
+    if (bytes == 4) return load<u32>(at) == 0;
+    return bytes == 1 ? load<u8>(at) == 0 : trimmed(at, bytes) == 0;
   }
 
   @inline write(row: i32, value: u64): void {
@@ -30,6 +40,13 @@ export class Extent {
     else if (bytes == 8) store<u64>(at, value);
     else clearBytes(at, bytes);
   }
+}
+
+/** The length of some bytes, less the zeros at their end. */
+export function trimmed(data: usize, bytes: usize): usize {
+  while (bytes >= 16 && !v128.any_true(v128.load(data + bytes - 16))) bytes -= 16;
+  while (bytes > 0 && load<u8>(data + bytes - 1) == 0) bytes--;
+  return bytes;
 }
 
 /** For a few bytes this beats `memory.fill`, which engines turn into a call out of the module. */
@@ -44,7 +61,7 @@ function clearBytes(at: usize, bytes: usize): void {
 export function resetRow(extents: usize, count: i32, row: i32): void {
   for (let index = 0; index < count; index++) {
     const extent = Extent.at(extents, index);
-    extent.write(row, extent.initial);
+    if (extent.kind == 0 || !extent.isZero(row)) extent.write(row, extent.initial);
   }
 }
 
@@ -53,12 +70,17 @@ export function clearRow(extents: usize, count: i32, row: i32): void {
   for (let index = 0; index < count; index++) Extent.at(extents, index).write(row, 0);
 }
 
+function clearSparse(extent: Extent, rows: Column<i32>, rowCount: i32): void {
+  for (let at = 0; at < rowCount; at++) if (!extent.isZero(rows[at])) extent.write(rows[at], 0);
+}
+
 /** Column by column, so that the loops have no branch and many cache misses are in flight at once. */
 export function clearRows(extents: usize, count: i32, rows: Column<i32>, rowCount: i32): void {
   for (let index = 0; index < count; index++) {
     const data = Extent.at(extents, index).data;
     const bytes = Extent.at(extents, index).rowBytes;
-    if (bytes == 4) for (let at = 0; at < rowCount; at++) store<u32>(data + ((<usize>rows[at]) << 2), 0);
+    if (Extent.at(extents, index).kind != 0) clearSparse(Extent.at(extents, index), rows, rowCount);
+    else if (bytes == 4) for (let at = 0; at < rowCount; at++) store<u32>(data + ((<usize>rows[at]) << 2), 0);
     else if (bytes == 1) for (let at = 0; at < rowCount; at++) store<u8>(data + <usize>rows[at], 0);
     else for (let at = 0; at < rowCount; at++) Extent.at(extents, index).write(rows[at], 0);
   }

@@ -18,7 +18,7 @@ export class Kind {
   /** The last stamp given out. */
   $spawned: u32;
   /** Grows whenever what a query sees changes. */
-  private changes: u32;
+  $changes: u32;
   readonly $index: i32;
   private readonly header!: Header;
   /** Zero for a dead slot. */
@@ -26,14 +26,14 @@ export class Kind {
   /** A bit per id: taken, which a despawned slot stays until its system ends. */
   private readonly occupied!: Column<u32>;
   /** A bit per id: seen by queries, which a spawned entity is once its system ends. */
-  private readonly visible!: Column<u32>;
+  readonly $visible!: Column<u32>;
   /** No word of `occupied` below this one has a free slot. */
   private freeWord: i32;
   /** The ids spawned in this system lie in this range. */
   private bornFrom: i32;
   private bornTo: i32;
-  private readonly dying!: Column<i32>;
-  private dyingCount: i32;
+  readonly $dying!: Column<i32>;
+  $dyingCount: i32;
   readonly $extents: usize;
   readonly $extentCount: i32;
 
@@ -57,7 +57,7 @@ export class Kind {
 
   /** Takes the lowest free slot, or gives `NONE` if the kind is full. */
   trySpawn(): i32 {
-    if (this.count + this.dyingCount == this.capacity) return NONE;
+    if (this.count + this.$dyingCount == this.capacity) return NONE;
     const occupied = this.occupied;
     let word = max(this.freeWord, this.begin >> 5);
     while (occupied[word] == u32.MAX_VALUE) word++;
@@ -83,59 +83,70 @@ export class Kind {
   despawn(id: i32): void {
     if (!this.has(id)) return;
     this.stamps[id] = 0;
-    this.visible[id >> 5] &= ~(1 << id);
-    this.dying[this.dyingCount++] = id;
+    this.$visible[id >> 5] &= ~(1 << id);
+    this.$dying[this.$dyingCount++] = id;
     this.count--;
-    this.changes++;
+    this.$changes++;
     this.header.unsettled = 1;
   }
 
   /** For the engine: frees the despawned slots, and shows the spawned entities to queries. */
   $settle(): void {
     const occupied = this.occupied;
-    if (this.dyingCount != 0) {
-      clearRows(this.$extents, this.$extentCount, this.dying, this.dyingCount);
+    if (this.$dyingCount != 0) {
+      clearRows(this.$extents, this.$extentCount, this.$dying, this.$dyingCount);
       let freeWord = this.freeWord;
-      for (let index = 0; index < this.dyingCount; index++) {
-        const id = this.dying[index];
+      for (let index = 0; index < this.$dyingCount; index++) {
+        const id = this.$dying[index];
         occupied[id >> 5] &= ~(1 << id);
         freeWord = min(freeWord, id >> 5);
       }
       this.freeWord = freeWord;
-      this.dyingCount = 0;
+      this.$dyingCount = 0;
       let end = this.end;
       while (end > this.begin && this.stamps[end - 1] == 0) end--;
       this.end = end;
     }
     if (this.bornTo != 0) {
-      const visible = this.visible;
+      const visible = this.$visible;
       for (let word = this.bornFrom >> 5, last = (this.bornTo - 1) >> 5; word <= last; word++) {
         visible[word] = occupied[word];
       }
       this.bornTo = 0;
-      this.changes++;
+      this.$changes++;
     }
   }
 
   /** For the engine: rebuilds the allocator from the stamps, of which the first `slots` were restored. */
   $reindex(slots: i32): void {
+    this.count = this.indexWords(this.begin, max(this.end, this.begin + slots));
+    this.end = this.begin + slots;
+    this.freeWord = 0;
+    this.bornTo = 0;
+    this.$dyingCount = 0;
+  }
+
+  /** For the engine: the same for some ids of a settled kind. Both bounds are multiples of 32. */
+  $reindexBetween(from: i32, to: i32): void {
+    for (let word = from >> 5; word << 5 < to; word++) this.count -= popcnt(this.occupied[word]);
+    this.count += this.indexWords(from, to);
+    this.freeWord = min(this.freeWord, from >> 5);
+  }
+
+  /** Gives how many are alive. */
+  private indexWords(from: i32, to: i32): i32 {
     const stamps = this.stamps;
-    const end = max(this.end, this.begin + slots);
     let count = 0;
-    for (let word = this.begin >> 5; word << 5 < end; word++) {
+    for (let word = from >> 5; word << 5 < to; word++) {
       let dead: u32 = 0;
       for (let bit = 0; bit < 32; bit += 4) {
         dead |= i32x4.bitmask(i32x4.eq(stamps.load4((word << 5) + bit), i32x4.splat(0))) << bit;
       }
       this.occupied[word] = ~dead;
-      this.visible[word] = ~dead;
+      this.$visible[word] = ~dead;
       count += popcnt(~dead);
     }
-    this.end = this.begin + slots;
-    this.count = count;
-    this.freeWord = 0;
-    this.bornTo = 0;
-    this.dyingCount = 0;
-    this.changes++;
+    this.$changes++;
+    return count;
   }
 }

@@ -2,7 +2,7 @@ import { Column } from "./column";
 import { Header } from "./header";
 import { NONE } from "./kind";
 
-const SLOT_BITS = 24;
+export const SLOT_BITS = 24;
 
 /** A reference in each row: a word of kind and slot, then the stamp that the entity had. */
 @unmanaged

@@ -14,7 +14,7 @@ function nanLanes(at: usize): v128 {
 }
 
 /** The offset of the first NaN, or -1. */
-function findNan(data: usize, bytes: usize, floatBytes: i32): i32 {
+export function findNan(data: usize, bytes: usize, floatBytes: i32): i32 {
   let at: usize = 0;
   if (floatBytes == 4) {
     for (; at + 64 <= bytes; at += 64) {

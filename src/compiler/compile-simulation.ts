@@ -1,6 +1,5 @@
 // From a simulation that was loaded from its file to its compiled systems.
 
-import { Struct } from "../ecs/schema/struct.ts";
 import { declarationPart } from "../sim/fingerprint/declaration.ts";
 import { COMPILED_SECTIONS, type Manifest } from "../wasm/compiled-format.ts";
 import { StepCompiler, type CompiledStep } from "./compile-steps.ts";
@@ -68,8 +67,7 @@ export function compileSimulation(
     const driver = buildDriver(
       steps.map(({ forms }) => forms),
       definition.systems.length + 2,
-      new Struct(definition.schema.input).bytes,
-      definition.behaviour.observe !== undefined,
+      definition,
     );
     const written = writeModule([...driver, ...shares.map(({ func }) => func)]);
     // A fault in the code shows here, and not when a session starts.

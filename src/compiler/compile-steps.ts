@@ -87,7 +87,14 @@ export class StepCompiler {
       throw new Unsupported("It may write to the world", "Only read in a measure.", undefined);
     const form = optimise(
       func,
-      { mayGuess, remainder: this.#remainder, sites: this.#loops.sites, ...loops, firstShare: this.#shareCount },
+      {
+        mayGuess,
+        remainder: this.#remainder,
+        sites: this.#loops.sites,
+        ...loops,
+        firstShare: this.#shareCount,
+        keepsAll: this.#definition.schema.hash === "paged",
+      },
       this.#shared,
     );
     this.#shareCount += form.shares.length;

@@ -7,6 +7,7 @@ import { diffStates, type Divergence } from "../replay/verify/divergence.ts";
 import { identityOf, type EngineOptions } from "../replay/format/identity.ts";
 import type { DesyncReport, TriedAction } from "../net/desync-report.ts";
 import { loadSave } from "../saves/save.ts";
+import { payloadFromJson } from "../saves/waiting.ts";
 import type { Session } from "../sim/session.ts";
 import type { Simulation } from "../sim/simulation.ts";
 import { identityCauses, originCauses } from "./causes.ts";
@@ -15,16 +16,6 @@ import { stepsOf, writersOf, type Step, type Tick } from "./steps.ts";
 import { actionDifferences, inputDifferences, turnDivergence } from "./turn-differences.ts";
 
 type Open = (save: object) => Session;
-
-/** JSON has turned some numbers into text or narrowed them. */
-function payloadOf({ members }: Struct, payload: object): object {
-  const entries = Object.entries(payload).map(([name, value]) => {
-    const reads = members.find((member) => member.name === name)?.type.reads;
-    if (reads === "bigint") return [name, /^-?\d+$/.test(value) ? BigInt(value) : value];
-    return [name, typeof value === "string" && reads !== "name" ? Number(value) : value];
-  });
-  return Object.fromEntries(entries);
-}
 
 const inWindow = ({ actions, lastAgreedTick }: DesyncReport): TriedAction[] =>
   actions.filter(({ tick }) => tick > (lastAgreedTick ?? 0));
@@ -48,7 +39,7 @@ function rerun(report: DesyncReport, open: Open): Rerun {
     if (session.done) break;
     const next = session.ticks + 1;
     const actions = tried.flatMap(({ tick, type, player, payload }) =>
-      tick === next ? { type, player, payload: payloadOf(actionTypes.get(type).struct, payload) } : [],
+      tick === next ? { type, player, payload: payloadFromJson(actionTypes.get(type).struct, payload) } : [],
     );
     const tick: Tick = (diagnostics) => {
       const result = session.tick(hexToBytes(frame), { ...diagnostics, actions: actions as never });

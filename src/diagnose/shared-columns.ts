@@ -14,8 +14,10 @@ function stateOf(columns: readonly Column[]): State {
   return { columns: columns.map(({ info }) => info), sizes, bytes };
 }
 
-const byDescription = (state: State): Map<string, ColumnReader> =>
-  new Map(readColumns(state).map((column) => [describeColumn(column.info), column]));
+const byDescription = (state: State): Map<string, Column> =>
+  new Map(
+    readColumns(state).map(({ bytes }, at) => [describeColumn(state.columns[at]), { info: state.columns[at], bytes }]),
+  );
 
 function only(state: State, names: readonly string[]): State {
   const columns = byDescription(state);
@@ -60,9 +62,9 @@ export function unsharedColumns(first: State, second: State): string[] {
 export function carryOver(state: State, to: StateAccess): State {
   const [given, views] = [byDescription(state), to.views()];
   const slotsOf = (kind: string): number =>
-    [...given.values()].find(({ info }) => info.kind === kind && isStampColumn(info))?.count ?? 0;
+    ([...given.values()].find(({ info }) => info.kind === kind && isStampColumn(info))?.bytes.length ?? 0) / 4;
   const fitted = readColumns(to.copy()).map((own, index): Column => {
-    const { info } = own;
+    const info = to.columns[index];
     const kind = to.kinds.find(({ name }) => name === info.kind);
     const added = (): Uint8Array =>
       kind ? new Uint8Array((views[index].length / kind.capacity) * slotsOf(kind.name) || 0) : own.bytes;

@@ -10,6 +10,8 @@ import type { WorldMemory } from "./memory/world-memory.ts";
 import type { Queries } from "./query/queries.ts";
 import type { QueryTerm } from "./query/query-terms.ts";
 import { bindInput, bindResource } from "./memory/records.ts";
+import { bindRelation } from "./relations/bind-relation.ts";
+import { isHidden } from "./schema/hidden.ts";
 import { mapValues, type Schema, type Shape } from "./schema/schema.ts";
 import type { Sizing } from "./schema/settings.ts";
 import type { Struct } from "./schema/struct.ts";
@@ -139,7 +141,9 @@ export function bindWorld(parts: WorldParts): World<Shape> {
     const plans = layout.tables.filter((plan) => plan.role === role);
     return group(Object.fromEntries(plans.map((plan) => [plan.name, new BoundTable(plan, memory, entities)])));
   };
-  const components = Object.fromEntries(entities.components.map(({ name, columns }) => [name, columns]));
+  const declared = entities.components.filter(({ name, isRelation }) => !isHidden(name) && !isRelation);
+  const components = Object.fromEntries(declared.map(({ name, columns }) => [name, columns]));
+  const kinds = layout.kinds.filter(({ name }) => !isHidden(name));
   const members = {
     players,
     settings,
@@ -154,11 +158,12 @@ export function bindWorld(parts: WorldParts): World<Shape> {
     spaces: mapValues(schema.spaces ?? {}, (space, name) => space.bind(name, layout.spaces[name], memory, entities)),
     scratch: bindResource(schema.scratch, layout.scratch, view, entities),
     state: parts.custom,
-    kinds: group(Object.fromEntries(layout.kinds.map((kind) => [kind.name, new BoundKind(kind, memory.words)]))),
+    kinds: group(Object.fromEntries(kinds.map((kind) => [kind.name, new BoundKind(kind, memory.words)]))),
     components: group(components),
     stamps: entities.stamps,
     ...bindFunctions(parts),
     ...components,
+    ...mapValues(schema.relations, (spec, name) => bindRelation(name, spec, memory, entities)),
     ...mapValues(schema.resources, (fields, name) => bindResource(fields, layout.resources[name], view, entities)),
   };
   return withMembers(new BoundWorld(parts), Object.entries(members)) as unknown as World<Shape>;

@@ -1,7 +1,7 @@
 import { RetickError } from "../errors.ts";
 import { checkSeed, seedStream, STREAM_WORDS } from "../math/rng/index.ts";
 import type { LoadedModule } from "../wasm/module.ts";
-import { HEADER } from "./memory/abi.ts";
+import { COMPONENT, HEADER, KIND } from "./memory/abi.ts";
 import { bindWorld } from "./bind-world.ts";
 import { bitecsViews } from "./compat/bitecs-view.ts";
 import { kernelSettings } from "./schema/check-schema.ts";
@@ -11,8 +11,9 @@ import { planLayout, type LayoutOptions } from "./memory/layout.ts";
 import { WorldMemory, type Backend } from "./memory/world-memory.ts";
 import { initialWords } from "./memory/planner.ts";
 import { Queries } from "./query/queries.ts";
-import { mapValues, type Schema, type Shape } from "./schema/schema.ts";
+import { mapValues, type HashChoice, type Schema, type Shape } from "./schema/schema.ts";
 import { settingAt } from "./schema/settings.ts";
+import { Pager, type PagedState } from "./state/pager.ts";
 import { checkState, copyState, customBytesOf, writeState, type State } from "./state/snapshot.ts";
 import { Struct } from "./schema/struct.ts";
 import type { World } from "./world.ts";
@@ -22,6 +23,7 @@ export interface LiveStateOptions extends Omit<LayoutOptions, "base"> {
   readonly backend: Backend;
   readonly shelfBytes?: number;
   recycle?(bytes: number): WebAssembly.Memory | undefined;
+  readonly isReused?: boolean;
   /** The size of the memory for a world of so many bytes. */
   memoryBytes(worldBytes: number): number;
 }
@@ -34,9 +36,13 @@ export class LiveState {
   readonly queries: Queries;
   readonly input: Struct;
   readonly world: World<Shape>;
+  /** A paged world can also be hashed by columns, for a file that was made so. */
+  hashChoice: HashChoice;
+  readonly #pager: Pager | undefined;
   readonly #custom: Record<string, unknown>;
   /** The state before anything is seeded or spawned. */
   readonly #blank: State;
+  readonly #pristine: Uint8Array | undefined;
 
   constructor(schema: Schema, options: LiveStateOptions) {
     const layout = planLayout(schema, { ...options, base: options.module.heapBase });
@@ -44,6 +50,8 @@ export class LiveState {
     const memory = new WorldMemory(layout, module, backend, options.memoryBytes(layout.bytes), shelfBytes, recycle);
     this.schema = schema;
     this.memory = memory;
+    this.hashChoice = schema.hash;
+    this.#pager = layout.upkeep?.pages && new Pager(memory, layout.upkeep.pages);
     this.entities = new Entities(memory);
     this.queries = new Queries(memory, this.entities);
     this.input = new Struct(schema.input);
@@ -59,6 +67,24 @@ export class LiveState {
         memory.bytes.set(new Uint8Array(initialWords(field).buffer, 0, rowBytes), address);
     }
     this.#blank = this.copy();
+    this.#pristine = options.isReused ? memory.bytes.slice(0, layout.bytes) : undefined;
+  }
+
+  /** Takes back every write, even one outside the state. Gives false if it was not made to be reused. */
+  wipe(): boolean {
+    const { bytes, words, layout, header } = this.memory;
+    if (!this.#pristine) return false;
+    // Caches are keyed on these, so they must only grow.
+    const counters = [
+      header + HEADER.scratchEpoch,
+      ...layout.kinds.map(({ address }) => address / 4 + KIND.changes),
+      ...Object.values(layout.components).map(({ address }) => address / 4 + COMPONENT.changes),
+    ].map((word) => [word, words[word]]);
+    bytes.set(this.#pristine);
+    for (const [word, value] of counters) words[word] = value;
+    this.#pager?.forget();
+    this.hashChoice = this.schema.hash;
+    return true;
   }
 
   /** Empties the world and seeds its streams. */
@@ -85,7 +111,13 @@ export class LiveState {
   }
 
   hash(): string {
-    return hashState(this.memory, this.#saveCustom());
+    const pages = this.hashChoice === "paged" ? this.memory.layout.upkeep?.pages : undefined;
+    return hashState(this.memory, this.#saveCustom(), pages?.address);
+  }
+
+  /** Between ticks. */
+  snapshot(spare?: State): State {
+    return this.#pager?.copy(this.#saveCustom()) ?? this.copy(spare);
   }
 
   copy(spare?: State): State {
@@ -98,10 +130,12 @@ export class LiveState {
   restore(state: State): void {
     const { memory } = this;
     const { words, header, layout } = memory;
-    const slots = checkState(memory, state);
-    const customBytes = customBytesOf(state);
+    const isPaged = this.#pager?.fits(state) ?? false;
+    const slots = isPaged ? [] : checkState(memory, state);
+    const customBytes = isPaged ? (state as PagedState).custom.map((bytes) => bytes.slice()) : customBytesOf(state);
     const custom = mapValues(this.schema.state, (slot, _, index) => slot.load(customBytes[index]));
-    writeState(memory, state, slots);
+    if (isPaged) this.#pager?.restore(state as PagedState);
+    else writeState(memory, state, slots);
     Object.assign(this.#custom, custom);
     words[header + HEADER.dt] = words[header + HEADER.baseDt];
     words[header + HEADER.unsettled] = 0;

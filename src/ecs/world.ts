@@ -4,6 +4,7 @@ import type { Ref } from "./entities/entities.ts";
 import type { ColumnsOf, Fields, RecordOf, ValuesOf } from "./schema/fields.ts";
 import type { Grid } from "./spatial/grid.ts";
 import type { QueryTerm } from "./query/query-terms.ts";
+import type { Relation } from "./relations/relation.ts";
 import type { Shape } from "./schema/schema.ts";
 import type { SettingsOf } from "./schema/settings.ts";
 import type { Table } from "./events/table.ts";
@@ -19,6 +20,9 @@ export type ComponentsOf<S extends Shape> = {
 type ResourcesOf<S extends Shape> = { readonly [Name in keyof S["resources"]]: RecordOf<S["resources"][Name]> };
 export type FieldsOf<Spec> = Spec extends Fields ? Spec : Record<never, never>;
 type TablesOf<Specs> = { readonly [Name in keyof Specs]: Table<FieldsOf<Specs[Name]>> };
+type RelationsOf<Specs> = Specs extends object
+  ? { readonly [Name in keyof Specs]: Relation<FieldsOf<Specs[Name]>> & ColumnsOf<FieldsOf<Specs[Name]>> }
+  : unknown;
 type StreamsOf<Spec> = Spec extends readonly (infer Name extends string)[]
   ? { readonly [Stream in Name]: Rng<"pcg64"> }
   : { readonly [Stream in keyof Spec]: Spec[Stream] extends "keyed" ? KeyedRng : Rng<Spec[Stream] & RngAlgorithm> };
@@ -119,8 +123,8 @@ export interface WorldMembers<S extends Shape> {
   readonly deref: (ref: Ref | null) => number;
 }
 
-/** What a system works on: its {@link WorldMembers}, and each component and resource by its name. */
-export type World<S extends Shape> = WorldMembers<S> & ComponentsOf<S> & ResourcesOf<S>;
+/** What a system works on: its {@link WorldMembers}, and each component, resource and relation by its name. */
+export type World<S extends Shape> = WorldMembers<S> & ComponentsOf<S> & ResourcesOf<S> & RelationsOf<S["relations"]>;
 
 /** The names that a component or resource cannot take. */
 // prettier-ignore

@@ -1,8 +1,10 @@
 // Patterns that choose fields: a path, of which the kind, the slot and any ending may be left out.
 
+import { COUNT_SUFFIX } from "../ecs/schema/fields.ts";
+import { isCount } from "../ecs/state/state-reader.ts";
 import { pathOf } from "../ecs/state/paths.ts";
 import { RetickError, show } from "../errors.ts";
-import type { ViewColumn } from "./state-view.ts";
+import { WHOLE, type ViewColumn } from "./state-view.ts";
 
 /** One element of a column, in one slot or in all. */
 export interface Selected {
@@ -19,12 +21,14 @@ const isWithin = (name: string, prefix: string | undefined): boolean =>
 
 function matchColumn(column: ViewColumn, pattern: string): Selected[] {
   const { kind, name, length } = column.reader.info;
+  // A list is one field, unless an element is asked for. Its length is then given only by name.
+  if (isCount(column.reader.info) && !pattern.endsWith(COUNT_SUFFIX.list)) return [];
+  const indexes = (only?: string): number[] => {
+    if (only !== undefined) return Number(only) < (length ?? 0) ? [Number(only)] : [];
+    return column.reader.counts ? [WHOLE] : Array.from({ length: length ?? 1 }, (_, element) => element);
+  };
   const elements = (slot: number | undefined, only?: string): Selected[] =>
-    Array.from({ length: length ?? 1 }, (_, element) => ({
-      column,
-      slot: kind === undefined ? 0 : slot,
-      element,
-    })).filter(({ element }) => only === undefined || (length !== undefined && element === Number(only)));
+    indexes(only).map((element) => ({ column, slot: kind === undefined ? 0 : slot, element }));
   if (pattern === "*") return elements(undefined);
   const [, head, slot, rest, element] = PATTERN.exec(pattern.replace(/\.\*$/, "")) ?? [];
   if (head === undefined) return [];
@@ -51,5 +55,6 @@ export function select(view: readonly ViewColumn[], patterns: readonly string[])
 
 export function pathAt({ column, element }: Selected, slot: number): string {
   const { info } = column.reader;
+  if (element === WHOLE) return pathOf({ ...info, length: undefined }, slot);
   return pathOf(info, slot * (info.length ?? 1) + element);
 }

@@ -1,6 +1,21 @@
+import { COUNT_SUFFIX } from "../ecs/schema/fields.ts";
+import { isHidden } from "../ecs/schema/hidden.ts";
+import { keyOf } from "../ecs/state/paths.ts";
+import type { ColumnInfo } from "../ecs/state/state-plan.ts";
+import { toJson } from "../replay/format/json.ts";
 import type { State } from "../ecs/state/snapshot.ts";
-import { ColumnReader, isStampColumn, readColumns, type FieldValue } from "../ecs/state/state-reader.ts";
+import {
+  ColumnReader,
+  isCount,
+  isStampColumn,
+  readColumns,
+  readersOf,
+  type FieldValue,
+} from "../ecs/state/state-reader.ts";
 import type { Session } from "../sim/session.ts";
+
+/** In place of an element's index. */
+export const WHOLE = -1;
 
 /** A column, with what says which of its rows count. */
 export class ViewColumn {
@@ -13,7 +28,7 @@ export class ViewColumn {
     const siblings = kind === undefined ? [] : all.filter(({ info }) => info.kind === kind);
     this.reader = reader;
     this.#stamps = siblings.find(({ info }) => isStampColumn(info));
-    this.#present = siblings.find(({ info }) => name.startsWith(`${info.name}.`));
+    this.#present = siblings.find(({ info }) => name.startsWith(`${info.name}.`) && !info.name.includes("."));
   }
 
   /** One past the highest slot that may be alive. */
@@ -26,14 +41,22 @@ export class ViewColumn {
     return this.#stamps?.value(slot) !== 0 && this.#present?.value(slot) !== false;
   }
 
-  /** Null where there is no such entity or component. */
+  /** Null where there is no such entity, component or element. `WHOLE` gives all of a list, as JSON. */
   value(slot: number, element = 0): FieldValue {
-    return this.has(slot) ? this.reader.value(slot * (this.reader.info.length ?? 1) + element) : null;
+    const length = this.reader.lengthAt(slot);
+    if (element === WHOLE)
+      return this.has(slot) ? toJson(Array.from({ length }, (_, at) => this.value(slot, at))) : null;
+    return this.has(slot) && element < length
+      ? this.reader.value(slot * (this.reader.info.length ?? 1) + element)
+      : null;
   }
 }
 
+const isShown = (info: ColumnInfo): boolean =>
+  !isHidden(keyOf(info)) && !(isCount(info) && info.name.endsWith(COUNT_SUFFIX.text));
+
 const viewOf = (readers: readonly ColumnReader[]): ViewColumn[] =>
-  readers.map((reader) => new ViewColumn(reader, readers));
+  readers.filter(({ info }) => isShown(info)).map((reader) => new ViewColumn(reader, readers));
 
 export const viewOfState = (state: State): ViewColumn[] => viewOf(readColumns(state));
 
@@ -53,11 +76,10 @@ class CustomReader extends ColumnReader {
 
 /** Reads the session's own memory, so it follows the session from tick to tick. */
 export function liveView({ state, world, simulation }: Session): ViewColumn[] {
-  const kinds = state.kinds.map(({ name }) => name);
   const values = world.state as Record<string, unknown>;
   const custom = Object.entries(simulation.definition.schema.state);
   return viewOf([
-    ...state.views().map((bytes, index) => new ColumnReader(state.columns[index], bytes, kinds)),
+    ...readersOf(state.columns, state.views()),
     ...custom.map(([name, slot]) => new CustomReader(name, () => slot.save(values[name]))),
   ]);
 }

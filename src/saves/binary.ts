@@ -8,11 +8,21 @@ import { Log } from "../replay/format/generated/retick/log.ts";
 import { readIdentity, writeIdentity } from "../replay/format/header.ts";
 import { decodeKeyframe, decodeLayout, encodeKeyframe, encodeLayout } from "../replay/format/keyframe.ts";
 import { readAction, readSegment, writeAction, writeSegment } from "../replay/format/segment.ts";
-import { buildTable, NO_BYTES, readChunk, readList, required, writeBytes, writeList } from "../replay/format/tables.ts";
+import {
+  buildTable,
+  NO_BYTES,
+  readChunk,
+  readList,
+  required,
+  writeBytes,
+  writeList,
+  writeText,
+} from "../replay/format/tables.ts";
 import { parseJson, toJson } from "../replay/format/json.ts";
 import type { Limits } from "../replay/format/limits.ts";
 import { asEvents, type SaveContents } from "./contents.ts";
 import type { LogData } from "./log.ts";
+import { asPayloads } from "./waiting.ts";
 
 const ORDER = ["identity", "layout", "keyframe", "extras"] as const;
 
@@ -26,16 +36,18 @@ function writeLog(builder: Builder, { segment, events }: LogData): Offset {
   return Log.endLog(builder);
 }
 
-function writeExtras(builder: Builder, { submitted, listeners, log }: SaveContents): Offset {
+function writeExtras(builder: Builder, { submitted, submittedValues, listeners, log }: SaveContents): Offset {
   const actions = writeList(builder, submitted, writeAction);
   const states = writeList(builder, Object.entries(listeners), (_, [name, bytes]) =>
     ListenerState.createListenerState(builder, builder.createString(name), writeBytes(builder, bytes)),
   );
   const logTable = log ? writeLog(builder, log) : 0;
+  const values = writeText(builder, submittedValues && toJson(submittedValues));
   Extras.startExtras(builder);
   Extras.addSubmitted(builder, actions);
   Extras.addListeners(builder, states);
   Extras.addLog(builder, logTable);
+  Extras.addSubmittedValues(builder, values);
   return Extras.endExtras(builder);
 }
 
@@ -55,16 +67,17 @@ function readLog(table: Log): LogData {
   return { segment, events: events === null ? undefined : asEvents(parseJson(events, "its event log")) };
 }
 
-function decodeExtras(chunk: Chunk): Pick<SaveContents, "submitted" | "listeners" | "log"> {
+function decodeExtras(chunk: Chunk): Pick<SaveContents, "submitted" | "submittedValues" | "listeners" | "log"> {
   return readChunk(chunk, (buffer) => {
     const table = Extras.getRootAsExtras(buffer);
     const listeners = readList(table.listenersLength(), table.listeners.bind(table), (state: ListenerState) => [
       required(state.name(), "name of a listener"),
       new Uint8Array(state.contentArray() ?? NO_BYTES),
     ]);
-    const log = table.log();
+    const [log, values] = [table.log(), table.submittedValues()];
     return {
       submitted: readList(table.submittedLength(), table.submitted.bind(table), readAction),
+      submittedValues: values === null ? undefined : asPayloads(parseJson(values, "its list of waiting actions")),
       listeners: Object.fromEntries(listeners),
       log: log ? readLog(log) : undefined,
     };

@@ -15,6 +15,8 @@ export interface SaveContents<Form = State> {
   readonly commandHash: string;
   readonly state: Form;
   readonly submitted: readonly EncodedAction[];
+  /** Their payloads by name. A save of release 0.1.0 has none. */
+  readonly submittedValues?: readonly JsonObject[];
   readonly listeners: ListenerStates;
   readonly log: LogData | undefined;
 }

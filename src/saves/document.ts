@@ -15,6 +15,7 @@ import { joinBytes } from "../replay/record/sink.ts";
 import { asEvents, type SaveContents, type Values } from "./contents.ts";
 import type { LogData } from "./log.ts";
 import { valuesOf } from "./values.ts";
+import { asPayloads } from "./waiting.ts";
 
 export const DOCUMENT_KIND = "retick.save";
 
@@ -47,7 +48,15 @@ function checksumOf(document: JsonObject): string {
   return (crc32.str(JSON.stringify(members, inOrder)) >>> 0).toString(16).padStart(8, "0");
 }
 
-export function encodeDocument({ identity, state, submitted, listeners, log, ...position }: SaveContents): string {
+export function encodeDocument({
+  identity,
+  state,
+  submitted,
+  submittedValues,
+  listeners,
+  log,
+  ...position
+}: SaveContents): string {
   const { engineVersion, ...run } = identity;
   const document = {
     kind: DOCUMENT_KIND,
@@ -57,6 +66,7 @@ export function encodeDocument({ identity, state, submitted, listeners, log, ...
     ...position,
     state: valuesOf(state),
     submitted: submitted.map(withHexPayload),
+    submittedValues,
     listeners: mapValues(listeners, bytesToHex),
     log: log && logToJson(log),
   };
@@ -128,6 +138,7 @@ function contentsOf(save: JsonObject): SaveContents<Values> {
     commandHash: text(save.commandHash, "commandHash", HASH),
     state: { values: object(save.state, "state") },
     submitted: list(save.submitted, "submitted").map(actionOf),
+    submittedValues: save.submittedValues === undefined ? undefined : asPayloads(save.submittedValues),
     listeners: mapValues(object(save.listeners, "listeners"), (hex) => hexToBytes(text(hex, "listeners"))),
     log: save.log === undefined ? undefined : logFromJson(object(save.log, "log")),
   };

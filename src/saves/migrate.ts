@@ -1,8 +1,13 @@
+import { readsOf } from "../ecs/schema/field-types.ts";
+import { CountedField, type Fields } from "../ecs/schema/fields.ts";
+import { linkComponentOf, nameInPaths } from "../ecs/schema/hidden.ts";
+import type { Schema } from "../ecs/schema/schema.ts";
+import type { ColumnInfo } from "../ecs/state/state-plan.ts";
 import { messageOf, RetickError } from "../errors.ts";
 import type { Migration, SavedState } from "../sim/definition.ts";
 import type { Session } from "../sim/session.ts";
 import type { JsonObject } from "../replay/format/json.ts";
-import { keyOf, vacancyIn, valuesOf } from "./values.ts";
+import { isSaved, keyOf, vacancyIn, valuesOf } from "./values.ts";
 
 class MigratingState implements SavedState {
   readonly settings: JsonObject;
@@ -56,7 +61,7 @@ export function migrate(steps: readonly Migration[], from: number, settings: Jso
   }
 }
 
-/** A stream that the rules have gained starts as in a new session, and a kind that they have gained is empty. */
+/** A stream that the rules have gained starts as in a new session, a kind is empty, and a field has its default. */
 export function withNewParts(columns: JsonObject, fresh: Session): JsonObject {
   const state = fresh.state.copy();
   const streams = Object.entries(valuesOf(state)).filter(([key]) => key.startsWith("rng."));
@@ -67,5 +72,52 @@ export function withNewParts(columns: JsonObject, fresh: Session): JsonObject {
       [`spawned.${kind}`, 0],
     ];
   });
-  return { ...Object.fromEntries([...streams, ...empty]), ...columns };
+  const grown = new MigratingState({}, { ...Object.fromEntries([...streams, ...empty]), ...columns });
+  for (const info of newColumns(grown.columns, state.columns)) {
+    const [key, value] = [keyOf(info), defaultOf(fresh.simulation.definition.schema, info)];
+    if (value !== undefined) grown.add(key, value);
+    // A component that nobody has needs no values.
+    else if (isNewlyOptional(info, columns, grown.columns)) grown.add(key, null);
+  }
+  return grown.columns;
+}
+
+const isNewlyOptional = ({ kind, name }: ColumnInfo, before: JsonObject, now: JsonObject): boolean =>
+  kind !== undefined &&
+  [before, now].map((all) => Object.hasOwn(all, keyOf({ kind, name: name.split(".")[0] }))).join() === "false,true";
+
+/** The columns for which an earlier save needs no migration: fields with a default, lists, texts and optional components. */
+export function startsAnew({ kinds, components, resources }: Schema): string[] {
+  const inGroup = (kind: string | undefined, owner: string, fields: Fields): string[] =>
+    Object.entries(fields).flatMap(([name, field]) =>
+      field.initial !== undefined || field instanceof CountedField || name === "$had"
+        ? keyOf({ kind, name: `${nameInPaths(owner)}.${name}` })
+        : [],
+    );
+  return [
+    ...Object.entries(resources).flatMap(([name, fields]) => inGroup(undefined, name, fields)),
+    ...Object.entries(kinds).flatMap(([kind, { has, may }]) => [
+      ...may.map((name) => keyOf({ kind, name })),
+      ...[...has, ...may].flatMap((name) => inGroup(kind, name, components[name])),
+    ]),
+  ];
+}
+
+/** Those of a simulation's columns that a save lacks. */
+const newColumns = (saved: JsonObject, columns: readonly ColumnInfo[]): ColumnInfo[] =>
+  columns.filter((info) => isSaved(info) && !Object.hasOwn(saved, keyOf(info)));
+
+/** What a column holds in a save that was made without it. Undefined if nobody has said. */
+function defaultOf({ components, resources }: Schema, { kind, name, type, length }: ColumnInfo): unknown {
+  const [owner, member] = name.split(".");
+  // Nobody has a new optional component, and a new watch has seen nothing.
+  if (member === undefined || member === "$had") return kind !== undefined && readsOf({ type }) === "boolean" ? false : undefined;
+  const watched = /^\$\w+\$(\w+)\$Seen$/.exec(owner)?.[1];
+  const fields =
+    kind === undefined ? resources[owner] : (components[watched ?? owner] ?? components[linkComponentOf(kind)]);
+  const field = fields?.[member];
+  if (field instanceof CountedField) return field.type === "text" ? "" : [];
+  if (!watched || field.initial !== undefined) return field?.initial;
+  const zero = readsOf({ type }) === "entity" ? null : 0;
+  return length === undefined ? zero : Array<unknown>(length).fill(zero);
 }

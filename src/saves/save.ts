@@ -1,3 +1,4 @@
+import { HASH_SCHEMES } from "../ecs/state/hash.ts";
 import type { State } from "../ecs/state/snapshot.ts";
 import { mapValues } from "../ecs/schema/schema.ts";
 import { checkOptions, messageOf, RetickError } from "../errors.ts";
@@ -17,18 +18,29 @@ import { decodeSave, encodeSave } from "./binary.ts";
 import type { SaveContents, Values } from "./contents.ts";
 import { decodeDocument, encodeDocument } from "./document.ts";
 import { emptyTicks, logOf, SessionLog } from "./log.ts";
-import { migrate, withNewParts } from "./migrate.ts";
-import { stateOf, valuesOf } from "./values.ts";
+import { migrate, startsAnew, withNewParts } from "./migrate.ts";
+import { keyOf, stateOf, valuesOf } from "./values.ts";
+import { resubmit, waitingValues } from "./waiting.ts";
 
 export type LoadSaveOptions = EngineOptions & ReadOptions;
-type AnySave = SaveContents<State | Values> & { readonly isEdited?: boolean };
+type AnySave = SaveContents<State | Values> & { readonly isEdited?: boolean; afterRestore?(): void };
 
 function contentsOf(session: Session): SaveContents & { stateHash: string } {
   requireSession(session);
   const { tick, commandHash, state, submitted, listeners } = session.snapshot();
   const { stateHash } = session;
-  const log = logOf(session)?.data;
-  return { identity: identityOf(session), tick, stateHash, commandHash, state, submitted, listeners, log };
+  const [log, submittedValues] = [logOf(session)?.data, waitingValues(session)];
+  return {
+    identity: identityOf(session),
+    tick,
+    stateHash,
+    commandHash,
+    state,
+    submitted,
+    submittedValues,
+    listeners,
+    log,
+  };
 }
 
 /**
@@ -76,6 +88,8 @@ function putInPlace(session: Session, contents: AnySave): void {
       : contents.state;
   const submitted = contents.submitted.map((action) => simulation.actionTypes.encode(action, players));
   restoreFromFile(session, { tick, commandHash, state, submitted, listeners }, stateHash);
+  session.state.hashBy(simulation.definition.schema.hash);
+  contents.afterRestore?.();
   if (!log) return;
   const { from, inputs } = log.segment;
   if (from + inputs.ticks !== tick || inputs.frameBytes !== frameBytesOf(session)) {
@@ -105,9 +119,11 @@ function loadMigrated(simulation: Simulation, old: AnySave, steps: Migration[], 
   migrate(steps, identity.rulesVersion, identity.settings, columns);
   // New rules may have assets that the old lacked, and the other way round.
   const assets = mapValues(simulation.assetDigests, (digest, name) => identity.assets[name] ?? digest);
-  const session = start(simulation, { ...identity, assets });
+  const session = start(simulation, { ...identity, assets, hashScheme: HASH_SCHEMES.columns });
+  const { submitted, submittedValues: values } = old;
   return resume(session, () => ({
     ...old,
+    ...(values && { submitted: [], afterRestore: () => resubmit(session, submitted, values) }),
     stateHash: undefined,
     state: { values: withNewParts(columns, session) },
     // Inputs given under the old rules would not replay under the new.
@@ -115,11 +131,17 @@ function loadMigrated(simulation: Simulation, old: AnySave, steps: Migration[], 
   }));
 }
 
+/** Whether the schema has a field that the save lacks, and that needs no migration. */
+function gainsFields({ definition: { schema } }: Simulation, { state }: AnySave): boolean {
+  const saved = new Set("values" in state ? Object.keys(state.values) : state.columns.map(keyOf));
+  return startsAnew(schema).some((key) => !saved.has(key));
+}
+
 type Start = (simulation: Simulation, identity: AnySave["identity"]) => Session;
 
 /**
  * Gives a new session from a save of either form. One of earlier rules is migrated, or else goes on under those rules
- * if the simulation keeps them. It throws a `RetickError` whose code is `corrupt`, `incompatible` or `limit`.
+ * if the simulation keeps them. A field that it lacks gets its default. It throws a `RetickError` whose code is `corrupt`, `incompatible` or `limit`.
  *
  * @example
  * ```ts
@@ -149,5 +171,20 @@ export function loadSave(
   const { id, rules, behaviour } = simulation.definition;
   const steps = identity.simulation === id && stepsBetween(behaviour.migrations ?? {}, identity.rulesVersion, rules);
   if (steps && steps.length > 0) return loadMigrated(simulation, contents, steps, start);
-  return resume(start(rulesFor(simulation, identity), identity), () => contents);
+  const isKept = [simulation, ...simulation.older].some(({ definition }) => definition.rules === identity.rulesVersion);
+  if (!isKept && identity.simulation === id && identity.rulesVersion < rules && gainsFields(simulation, contents)) {
+    const between = Object.entries(behaviour.migrations ?? {}).filter(
+      ([version]) => Number(version) >= identity.rulesVersion,
+    );
+    return loadMigrated(
+      simulation,
+      contents,
+      between.map(([, step]) => step),
+      start,
+    );
+  }
+  const own = rulesFor(simulation, identity);
+  return gainsFields(own, contents)
+    ? loadMigrated(own, contents, [], start)
+    : resume(start(own, identity), () => contents);
 }

@@ -7,28 +7,40 @@ import { SCALAR_TYPES, type ScalarEntry } from "../ecs/schema/field-types.ts";
 import type { Stored } from "../ecs/schema/storage.ts";
 import type { State } from "../ecs/state/snapshot.ts";
 import type { ColumnInfo } from "../ecs/state/state-plan.ts";
-import { readColumns, type ColumnReader } from "../ecs/state/state-reader.ts";
+import { utf8Of } from "../ecs/lists/text.ts";
+import { COUNT_SUFFIX } from "../ecs/schema/fields.ts";
+import { isHidden } from "../ecs/schema/hidden.ts";
+import { keyOf } from "../ecs/state/paths.ts";
+import { isCount, readColumns, type ColumnReader } from "../ecs/state/state-reader.ts";
 import { RetickError, show } from "../errors.ts";
 import { incompatible } from "../replay/format/identity.ts";
 import type { JsonObject } from "../replay/format/json.ts";
 import { joinBytes } from "../replay/record/sink.ts";
 
-export const keyOf = ({ kind, name }: Pick<ColumnInfo, "kind" | "name">): string =>
-  kind === undefined ? name : `${kind}[].${name}`;
+export { keyOf };
 
+/** A list is given as long as it is, and a text as a string, so the columns that count them are left out. */
 export function valuesOf(state: State): JsonObject {
   const slots = new Map<string, number>();
   const read = (reader: ColumnReader): unknown => {
     const { kind, length } = reader.info;
     const row = (slot: number): unknown =>
-      length === undefined ? reader.value(slot) : Array.from({ length }, (_, at) => reader.value(slot * length + at));
+      length === undefined
+        ? reader.value(slot)
+        : Array.from({ length: reader.lengthAt(slot) }, (_, at) => reader.value(slot * length + at));
     if (kind === undefined) return row(0);
     // A kind's first column is its stamps.
     if (!slots.has(kind)) slots.set(kind, reader.count);
     return Array.from({ length: slots.get(kind) ?? 0 }, (_, slot) => row(slot));
   };
-  return Object.fromEntries(readColumns(state).map((reader) => [keyOf(reader.info), read(reader)]));
+  const readers = readColumns(state).filter(({ info }) => isSaved(info));
+  return Object.fromEntries(readers.map((reader) => [keyOf(reader.info), read(reader)]));
 }
+
+/** A relation's rings are rebuilt from its links. */
+const isRing = ({ name }: ColumnInfo): boolean => /\.\$(first|next|previous)/.test(name);
+
+export const isSaved = (info: ColumnInfo): boolean => !isCount(info) && !isRing(info);
 
 const SPELT_FLOATS = ["-0", "Infinity", "-Infinity"];
 
@@ -80,6 +92,7 @@ function columnBytes(
   given: unknown,
   layout: Layout,
   isVacant: (slot: number) => boolean,
+  isCounted: boolean,
 ): Uint8Array {
   const refuse = (what: string): never => {
     throw new RetickError("corrupt", `The save's column ${keyOf(info)} ${what}.`);
@@ -98,30 +111,66 @@ function columnBytes(
   for (const [slot, row] of rows.entries()) {
     if (isVacant(slot)) continue;
     const elements: unknown[] = length === undefined ? [row] : row;
-    if (!Array.isArray(elements) || elements.length !== (length ?? 1)) refuse(`must have lists of ${length} values`);
+    if (!Array.isArray(elements) || elements.length > (length ?? 1) || (!isCounted && elements.length < (length ?? 1)))
+      refuse(`must have lists of ${isCounted ? "at most " : ""}${length} values`);
     for (const [index, value] of elements.entries()) {
       const stored = storedOf(type, info, value, layout) ?? refuse(`is ${info.type}, and cannot hold ${show(value)}`);
-      write(view, (slot * elements.length + index) * size, stored);
+      write(view, (slot * (length ?? 1) + index) * size, stored);
     }
   }
   return new Uint8Array(view.buffer);
+}
+
+/** Gives the values of all columns: each text as its bytes, each count, and zeros for rings. */
+function withEngineColumns(given: JsonObject, columns: readonly ColumnInfo[]): JsonObject {
+  const values = { ...given };
+  for (const info of columns) {
+    const {
+      kind,
+      name,
+      length = 0,
+    } = columns.find(
+      (each) => isCount(info) && keyOf(info).startsWith(`${keyOf(each)}.`) && each.length !== undefined,
+    ) ?? info;
+    const key = keyOf({ kind, name });
+    const eachRow = (change: (row: unknown) => unknown): unknown =>
+      kind === undefined ? change(values[key]) : Array.isArray(values[key]) ? values[key].map(change) : values[key];
+    if (isRing(info)) values[key] = Array.from((values[keyOf({ kind, name: "stamp" })] as unknown[]) ?? [], () => 0);
+    if (!isCount(info) || !Object.hasOwn(values, key)) continue;
+    if (info.name.endsWith(COUNT_SUFFIX.text)) values[key] = eachRow((row) => bytesOfText(row ?? "", key, length));
+    values[keyOf(info)] = eachRow((row) => (row as unknown[] | null)?.length ?? 0);
+  }
+  return values;
+}
+
+function bytesOfText(text: unknown, key: string, most: number): number[] {
+  const bytes = utf8Of(text);
+  if (bytes && bytes.length <= most) return [...bytes];
+  throw new RetickError(
+    "corrupt",
+    `The save's column ${key} holds text of at most ${most} bytes, and not ${show(text)}.`,
+  );
 }
 
 /**
  * Matches columns by name, and enums and references too, so their order may have changed. Where the values were
  * migrated or edited, vacant slots are cleared, whatever they say.
  */
-export function stateOf(values: JsonObject, layout: Layout, isChanged: boolean): State {
+export function stateOf(given: JsonObject, layout: Layout, isChanged: boolean): State {
   const { columns } = layout;
+  const values = withEngineColumns(given, columns);
   const keys = columns.map(keyOf);
+  const known = new Set(keys);
   const remedy = "If the simulation has changed, raise its rules version and give it a migration that";
   const missing = keys.find((key) => !Object.hasOwn(values, key));
-  if (missing) incompatible(`The save has no column ${missing}. ${remedy} adds or renames it.`);
-  const stray = Object.keys(values).find((key) => !keys.includes(key));
+  if (missing)
+    incompatible(`The save has no column ${missing}. ${remedy} adds or renames it, or give the field a default.`);
+  const stray = Object.keys(values).find((key) => !known.has(key) && !(isChanged && isHidden(key)));
   if (stray) incompatible(`The simulation has no column ${show(stray)}. ${remedy} removes or renames it.`);
-  const pieces = columns.map((info, index) =>
-    columnBytes(info, values[keys[index]], layout, isChanged ? vacancyIn(values, info) : () => false),
-  );
+  const pieces = columns.map((info, index) => {
+    const isCounted = Object.values(COUNT_SUFFIX).some((suffix) => known.has(keys[index] + suffix));
+    return columnBytes(info, values[keys[index]], layout, isChanged ? vacancyIn(values, info) : () => false, isCounted);
+  });
   // A copy of the list has the restore check it as one from outside.
   return { columns: [...columns], sizes: pieces.map(({ length }) => length), bytes: joinBytes(pieces) };
 }

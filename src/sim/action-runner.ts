@@ -18,7 +18,8 @@ export class ActionRunner {
     const { words, header } = this.#live.memory;
     words[header + HEADER.tick]++;
     try {
-      return this.#check(action, this.#types.decode(action, this.#live.world));
+      const { world } = this.#live;
+      return this.#check(action, this.#types.decode(this.#types.resolve(action, world), world));
     } finally {
       words[header + HEADER.tick]--;
     }

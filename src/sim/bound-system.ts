@@ -1,5 +1,7 @@
 import type { Grid } from "../ecs/spatial/grid.ts";
 import type { WorldMemory } from "../ecs/memory/world-memory.ts";
+import type { WatchPlan } from "../ecs/memory/upkeep-plan.ts";
+import { NO_WATCHES, type Queries } from "../ecs/query/queries.ts";
 import type { Shape } from "../ecs/schema/schema.ts";
 import type { LiveState } from "../ecs/live-state.ts";
 import type { KindRange, World } from "../ecs/world.ts";
@@ -21,19 +23,23 @@ export class BoundSystem {
   readonly system: CheckedSystem;
   readonly #memory: WorldMemory;
   readonly #world: World<Shape>;
+  readonly #queries: Queries;
+  readonly #watches: readonly WatchPlan[];
   readonly #kernel: Kernel | undefined;
   readonly #kind: KindRange | undefined;
   readonly #grid: Grid | undefined;
   /** The word in which each stream counts its draws. */
   readonly #drawCounters: readonly number[];
 
-  constructor(system: CheckedSystem, { memory, world }: LiveState) {
+  constructor(system: CheckedSystem, { memory, world, queries }: LiveState) {
     const { name, phase, kernel, over = "" } = system;
     this.name = name;
     this.phase = phase;
     this.system = system;
     this.#memory = memory;
     this.#world = world;
+    this.#queries = queries;
+    this.#watches = memory.layout.upkeep?.watches.filter((watch) => watch.system === name) ?? [];
     this.#kernel = kernel === undefined ? undefined : memory.kernel(kernel);
     this.#kind = world.kinds[over];
     this.#grid = world.grids[over];
@@ -41,8 +47,27 @@ export class BoundSystem {
   }
 
   run(): void {
-    const { when, parallel } = this.system;
+    const { when } = this.system;
     if (when !== undefined && !when(this.#world)) return;
+    if (this.#watches.length === 0) this.#runBody();
+    else this.#runWatching();
+  }
+
+  #runWatching(): void {
+    const memory = this.#memory;
+    for (const { address } of this.#watches) memory.core.findChanges(address);
+    this.#queries.useWatches(this.#watches);
+    try {
+      this.#runBody();
+    } finally {
+      this.#queries.useWatches(NO_WATCHES);
+    }
+    for (const { address } of this.#watches) memory.core.remember(address);
+    memory.settle();
+  }
+
+  #runBody(): void {
+    const { parallel } = this.system;
     const kind = this.#kind;
     const begin = kind === undefined ? 0 : kind.begin;
     const end = kind === undefined ? (this.#grid?.count ?? 0) : kind.end;

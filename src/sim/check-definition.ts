@@ -1,4 +1,7 @@
 import { ALLOWED, checkFields, checkNames, refuse } from "../ecs/schema/check-fields.ts";
+import { checkHash, checkKindCount } from "../ecs/schema/check-schema.ts";
+import { withWatch } from "../ecs/schema/hidden.ts";
+import { MAX_PAYLOAD_BYTES, Payload } from "../ecs/schema/payload.ts";
 import type { Schema, SchemaSpec, Shape } from "../ecs/schema/schema.ts";
 import { RetickError, show, unknownName } from "../errors.ts";
 import type { AnyBehaviour, CheckedSystem, Definition, System, SystemSpec } from "./definition.ts";
@@ -8,13 +11,13 @@ const MAX_PLAYERS = 64;
 // prettier-ignore
 export const SCHEMA_MEMBERS = [
   "settings", "assets", "input", "components", "resources", "kinds", "streams", "events", "commands", "grids",
-  "scratch", "state", "constants", "spaces",
+  "scratch", "state", "constants", "spaces", "relations", "hash",
 ] satisfies (keyof SchemaSpec)[];
 
 // prettier-ignore
 export const BEHAVIOUR_MEMBERS = [
   "id", "rules", "tickRate", "players", "actions", "setup", "systems", "done", "result", "bot", "wasm", "older",
-  "migrations", "observationSize", "observe", "measures",
+  "hash", "migrations", "observationSize", "observe", "measures",
 ] satisfies (keyof AnyBehaviour)[];
 
 const SYSTEM_MEMBERS = [
@@ -25,6 +28,7 @@ const SYSTEM_MEMBERS = [
   "over",
   "parallel",
   "when",
+  "watch",
 ] satisfies (keyof SystemSpec<Shape>)[];
 
 /** Catches a misspelt member where no type checker ran. */
@@ -49,7 +53,10 @@ function checkSystem(schema: Schema, system: System<Shape>, index: number): Chec
     refuse(`In the system "${name}": ${unknownName("kind or grid", over, ranges)}`);
   }
   if (parallel && over === undefined) refuse(`The parallel system "${name}" needs \`over\`: the range to split.`);
-  return { name, phase, run, kernel: kernel === true ? name : kernel, over, parallel, when };
+  const { watch = [] } = spec as SystemSpec<Shape>;
+  if (!Array.isArray(watch)) refuse(`In the system "${name}": watch must be a list of components' names.`);
+  checkNames(`watch of "${name}"`, watch);
+  return { name, phase, run, kernel: kernel === true ? name : kernel, over, parallel, when, watch };
 }
 
 export function isDefinition(value: unknown): value is Definition {
@@ -72,7 +79,7 @@ function checkVersions({ id, rules = 1, older = [], migrations = {} }: AnyBehavi
   }
 }
 
-export function checkBehaviour(schema: Schema, behaviour: AnyBehaviour): Definition {
+export function checkBehaviour(declared: Schema, behaviour: AnyBehaviour): Definition {
   const { id, rules = 1, tickRate = 60, players: { min = 1, max = MAX_PLAYERS } = {}, actions = {} } = behaviour;
   if (typeof id !== "string" || !/^[\w.@/-]{1,100}$/.test(id)) {
     refuse(`A simulation needs an id of up to 100 letters, digits and the signs _ . @ / -, not ${show(id)}.`);
@@ -99,12 +106,18 @@ export function checkBehaviour(schema: Schema, behaviour: AnyBehaviour): Definit
   for (const [type, { payload = {}, apply }] of Object.entries(actions)) {
     if (typeof apply !== "function") refuse(`The action "${type}" needs an apply function.`);
     checkFields(type, payload, ALLOWED.payload);
+    const { bytes } = new Payload(payload);
+    if (bytes > MAX_PAYLOAD_BYTES)
+      refuse(`The action "${type}" may take ${bytes} bytes, and an action has at most ${MAX_PAYLOAD_BYTES}.`);
   }
   if (!Array.isArray(behaviour.systems)) refuse("A simulation needs `systems`: a list, in the order they run.");
-  const systems = behaviour.systems.map((system: System<Shape>, index) => checkSystem(schema, system, index));
+  const systems = behaviour.systems.map((system: System<Shape>, index) => checkSystem(declared, system, index));
   checkNames(
     "system",
     systems.map(({ name }) => name),
   );
+  const watches = systems.flatMap(({ name, watch }) => watch.map((component) => ({ system: name, component })));
+  const hash = checkHash(behaviour.hash ?? declared.hash);
+  const schema = checkKindCount(watches.reduce(withWatch, hash === declared.hash ? declared : { ...declared, hash }));
   return { id, rules, tickRate, players: { min, max }, schema, systems, behaviour, engine: RetickError };
 }

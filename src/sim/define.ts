@@ -10,9 +10,10 @@ type None = Record<never, never>;
 
 /** Gathers what was inferred from each member of a declaration. */
 // prettier-ignore
-export interface Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces> {
+export interface Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces, Relations> {
   settings: Settings; assets: Asset; input: Input; components: Components; resources: Resources; kinds: Kind;
   streams: Streams; events: Events; commands: Commands; grids: Grid; scratch: Scratch; state: State; spaces: Spaces;
+  relations: Relations;
 }
 
 /**
@@ -35,9 +36,10 @@ export function defineSchema<
   Components extends Groups = None, Resources extends Groups = None, Kind extends string = never,
   const Streams extends StreamsSpec = None, Events extends object = None, Commands extends object = None,
   Grid extends string = never, Scratch extends Fields = None, State extends object = None, Spaces extends object = None,
+  Relations extends object = None,
 >(
-  spec: SchemaSpec<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces>,
-): WorldSchema<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces>> {
+  spec: SchemaSpec<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces, Relations>,
+): WorldSchema<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces, Relations>> {
   checkMembers(spec, SCHEMA_MEMBERS);
   return { schema: checkSchema(spec as SchemaSpec, WORLD_MEMBERS) };
 }
@@ -71,10 +73,11 @@ export function defineSimulation<
   const Streams extends StreamsSpec = None, Events extends object = None, Commands extends object = None,
   Grid extends string = never, Scratch extends Fields = None, State extends object = None,
   Actions extends object = None, Result = undefined, Spaces extends object = None,
+  Relations extends object = None,
 >(
-  spec: SchemaSpec<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces> &
-    Behaviour<NoInfer<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces>>, Actions, Result>,
-): Definition<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces> & { actions: Actions; result: Result }>;
+  spec: SchemaSpec<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces, Relations> &
+    Behaviour<NoInfer<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces, Relations>>, Actions, Result>,
+): Definition<Inferred<Settings, Asset, Input, Components, Resources, Kind, Streams, Events, Commands, Grid, Scratch, State, Spaces, Relations> & { actions: Actions; result: Result }>;
 /** Gives a schema from `defineSchema` its behaviour. */
 export function defineSimulation<S extends Shape, Actions extends object = None, Result = undefined>(
   schema: WorldSchema<S>,

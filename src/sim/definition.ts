@@ -1,5 +1,7 @@
+import type { Ref } from "../ecs/entities/entities.ts";
+import type { RefColumn } from "../ecs/memory/columns.ts";
 import type { Fields, Size, ValuesOf } from "../ecs/schema/fields.ts";
-import type { Schema, Shape } from "../ecs/schema/schema.ts";
+import type { HashChoice, Schema, Shape } from "../ecs/schema/schema.ts";
 import type { FieldsOf, World } from "../ecs/world.ts";
 
 /** A shape, with the types that a simulation's behaviour adds to it. */
@@ -23,6 +25,8 @@ export interface SystemSpec<S extends Shape> {
   readonly parallel?: boolean;
   /** Skips the system in a tick where this gives false. */
   when?(world: World<S>): boolean;
+  /** The components and relations that it asks about with `Added`, `Removed` or `Changed`. What it remembers of them is state. */
+  readonly watch?: readonly NoInfer<(keyof S["components"] | keyof S["relations"]) & string>[];
 }
 
 /** A plain function is a system with its own name and no kernel. */
@@ -35,12 +39,21 @@ export interface ActionSpec<S extends Shape, Payload = Fields> {
   apply(world: World<S>, payload: ValuesOf<FieldsOf<Payload>>, player: number): void;
 }
 
+/** A reference may also be given as what `world.ref` made, which stays safe to use after its entity is gone. */
+type PayloadOf<F extends Fields> = {
+  [Name in keyof F]?: F[Name]["$column"] extends RefColumn
+    ? number | Ref | null
+    : F[Name]["$value"] extends readonly number[]
+      ? readonly (number | Ref | null)[]
+      : F[Name]["$value"];
+};
+
 /** A request that a player makes between ticks. The player is 0 unless given. */
 export type Action<Actions> = {
   [Type in keyof Actions & string]: {
     readonly type: Type;
     readonly player?: number;
-    readonly payload?: Partial<ValuesOf<FieldsOf<Actions[Type]>>>;
+    readonly payload?: PayloadOf<FieldsOf<Actions[Type]>>;
   };
 }[keyof Actions & string];
 
@@ -79,6 +92,8 @@ export interface Behaviour<S extends Shape, Actions, Result> {
   readonly older?: readonly Pick<Definition, "id" | "rules">[];
   /** By rules version: what brings a save of that version up to the next. */
   readonly migrations?: Readonly<Record<number, Migration>>;
+  /** As in the schema, whose choice it replaces. */
+  readonly hash?: HashChoice;
   /** Ticks in a second: 60 unless given. */
   readonly tickRate?: number;
   /** How many may play: 1 to 64 unless given. A session has `min` unless told otherwise. */
@@ -130,6 +145,7 @@ export type AnyBehaviour = Behaviour<Shape, Record<string, Fields>, unknown>;
 export interface CheckedSystem extends SystemSpec<Shape> {
   readonly phase: string;
   readonly kernel: string | undefined;
+  readonly watch: readonly string[];
 }
 
 /** The shape of a schema or a definition, for types such as `TickResult<ShapeOf<typeof game>>`. */

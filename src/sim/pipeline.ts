@@ -4,7 +4,7 @@ import type { WorldMemory } from "../ecs/memory/world-memory.ts";
 import type { Shape } from "../ecs/schema/schema.ts";
 import type { World } from "../ecs/world.ts";
 import { ActionRunner } from "./action-runner.ts";
-import type { EncodedAction } from "./actions.ts";
+import type { ActionTypes, EncodedAction } from "./actions.ts";
 import { BoundSystem } from "./bound-system.ts";
 import { Execution } from "./compiled/execution.ts";
 import type { Definition } from "./definition.ts";
@@ -27,10 +27,12 @@ export class Pipeline {
   readonly rejections: (string | undefined)[] = [];
   readonly memory: WorldMemory;
   readonly #definition: Definition;
+  readonly #actionTypes: ActionTypes;
   readonly #live: LiveState;
 
   constructor(simulation: Simulation, live: LiveState) {
     this.#definition = simulation.definition;
+    this.#actionTypes = simulation.actionTypes;
     this.#live = live;
     this.memory = live.memory;
     this.systems = simulation.definition.systems.map((system) => new BoundSystem(system, live));
@@ -38,7 +40,7 @@ export class Pipeline {
     this.execution = new Execution(simulation, live, this.systems);
   }
 
-  /** With `replay`, a rejected action is an error. */
+  /** With `replay`, a rejected action is an error. Each of `actions` is replaced by the form in which it is logged. */
   tick(actions: readonly EncodedAction[], replay: boolean, probe: Probe | undefined): void {
     const { memory } = this;
     memory.core.beginTick(memory.context);
@@ -88,6 +90,7 @@ export class Pipeline {
   /** Gives the next step. */
   #interpret(step: number): number {
     const { systems, memory } = this;
+    if (step !== systems.length) memory.touchAll();
     if (step < systems.length) systems[step].run();
     // Before `done`, so that it sees the time that a snapshot of this tick holds.
     else if (step === systems.length) memory.core.endTick(memory.context);
@@ -101,6 +104,7 @@ export class Pipeline {
     const { queries, world } = this.#live;
     let running = name;
     memory.voidScratch();
+    memory.touchAll();
     queries.settlesFirst = memory.gate.open = true;
     try {
       try {
@@ -119,7 +123,8 @@ export class Pipeline {
 
   #applyActions(actions: readonly EncodedAction[], replay: boolean): void {
     this.rejections.length = 0;
-    for (const [index, action] of actions.entries()) {
+    for (const [index, waiting] of actions.entries()) {
+      const action = ((actions as EncodedAction[])[index] = this.#actionTypes.resolve(waiting, this.#live.world));
       // One that throws counts as accepted, so that a recording keeps it.
       this.rejections[index] = undefined;
       try {

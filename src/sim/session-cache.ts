@@ -1,4 +1,4 @@
-import { planLayout } from "../ecs/memory/layout.ts";
+import { planLayout, usableBytes } from "../ecs/memory/layout.ts";
 import { resolveSettings, settingsToJson } from "../ecs/schema/settings.ts";
 import { RetickError } from "../errors.ts";
 import type { SimulationShape } from "./definition.ts";
@@ -6,13 +6,13 @@ import type { Session } from "./session.ts";
 import type { Simulation } from "./simulation.ts";
 import { checkWholeOption, type StartOptions } from "./start-options.ts";
 
-/** Zeroing more than this costs more than the collection that it spares. */
-const LARGEST_RECYCLED = 2 ** 25;
+/** Wiping a larger memory takes longer than making a new one, whose pages are touched only when used. */
+const LARGEST_REUSED = 2 ** 25;
 
 /** V8 counts a memory's whole size, touched or not, and makes a full collection after every few new ones. */
 function recycled({ isDisposed, pipeline: { memory } }: Session, bytes: number): WebAssembly.Memory | undefined {
   const { length } = memory.bytes;
-  if (!isDisposed || memory.pool || length < bytes || length > Math.min(2 * bytes, LARGEST_RECYCLED)) return undefined;
+  if (!isDisposed || memory.pool || length < bytes || length > Math.min(2 * bytes, LARGEST_REUSED)) return undefined;
   memory.bytes.fill(0);
   return memory.wasmMemory;
 }
@@ -40,9 +40,11 @@ export class SessionCache {
     checkWholeOption("players", players, limits.min, limits.max);
     const { assets, module, definition } = simulation;
     const sizing = { settings, players, threads: 1, assets, dt: 1 / definition.tickRate, base: module.heapBase };
-    this.#checkSize(planLayout(schema, sizing).bytes);
+    const layout = planLayout(schema, sizing);
+    this.#checkSize(usableBytes(schema, sizing, layout));
     const session = typed.start({
       ...options,
+      isReused: layout.bytes <= LARGEST_REUSED,
       recycle: last && threads === 1 ? (bytes) => recycled(last.session, bytes) : undefined,
     });
     this.#last = { key, session: session as unknown as Session };

@@ -215,7 +215,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
   }
 
   #encode(action: Action<S["actions"]> | EncodedAction): EncodedAction {
-    return this.simulation.actionTypes.encode(action as AnyAction, this.players);
+    return this.simulation.actionTypes.encode(action as AnyAction, this.players, this.#live.world);
   }
 
   #accepted(actions: readonly EncodedAction[]): readonly EncodedAction[] {
@@ -266,7 +266,7 @@ export class Session<S extends SimulationShape = SimulationShape> {
   snapshot(spare?: Snapshot): Snapshot {
     this.#requireSound("take a snapshot");
     const { ticks: tick, seed, commandHash } = this;
-    const state = this.#live.copy(spare?.state);
+    const state = this.#live.snapshot(spare?.state);
     return { tick, seed, commandHash, state, submitted: [...this.#submitted], listeners: this.#listeners.save() };
   }
 
@@ -317,9 +317,9 @@ export class Session<S extends SimulationShape = SimulationShape> {
     this.#activity = "disposed";
   }
 
-  /** @internal Starts a disposed session again for a new owner. False if it is in use, has failed or had threads. */
+  /** @internal Starts a disposed session again for a new owner. False if it is in use, has failed, had threads or cannot be wiped. */
   revive(seed: Seed): boolean {
-    if (this.#activity !== "disposed" || this.#failure || this.#live.memory.pool) return false;
+    if (this.#activity !== "disposed" || this.#failure || this.#live.memory.pool || !this.#live.wipe()) return false;
     this.#activity = "idle";
     this.observers = NOTHING;
     this.reset(seed);

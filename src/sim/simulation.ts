@@ -78,7 +78,7 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
    */
   start(options: StartOptions<S> = {}): Session<S> {
     const { schema, systems, tickRate, players: limits } = this.definition;
-    checkOptions(options, START_OPTIONS, ["isOneOfMany", "shelfBytes", "recycle"]);
+    checkOptions(options, START_OPTIONS, ["isOneOfMany", "shelfBytes", "recycle", "isReused"]);
     const { seed = 0, players = limits.min, threads = 1, backend, settings } = options;
     checkWholeOption("players", players, limits.min, limits.max);
     checkWholeOption("threads", threads, 1, MAX_THREADS);
@@ -96,6 +96,7 @@ export class Simulation<S extends SimulationShape = SimulationShape> {
       module: this.module,
       shelfBytes: options.shelfBytes,
       recycle: options.recycle,
+      isReused: options.isReused,
       memoryBytes: (bytes) =>
         this.supply ? bytesWithSpare(bytes, HEAP_BYTES[options.isOneOfMany ? "lean" : "ample"], threads) : bytes,
       backend: this.checkBackend(backend ?? (this.#hasAllKernels ? "wasm" : "ts")),

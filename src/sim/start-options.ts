@@ -17,6 +17,8 @@ export interface StartOptions<S extends Shape = Shape> {
   readonly threads?: number;
   /** @internal Keeps its memory small. */
   readonly isOneOfMany?: boolean;
+  /** @internal Keeps what `revive` needs. */
+  readonly isReused?: boolean;
   /** @internal Room for packed worlds. */
   readonly shelfBytes?: number;
   /** @internal Gives a zeroed memory of at least so many bytes, in place of a new one. */

@@ -2,6 +2,8 @@ import { bitecsViews } from "../ecs/compat/bitecs-view.ts";
 import { digestOfEmitted, emittedTheSame, withEmitted } from "../ecs/events/emitted.ts";
 import type { LiveState } from "../ecs/live-state.ts";
 import type { KindPlan } from "../ecs/memory/layout.ts";
+import type { HashChoice } from "../ecs/schema/schema.ts";
+import { HASH_SCHEMES } from "../ecs/state/hash.ts";
 import type { State } from "../ecs/state/snapshot.ts";
 import type { ColumnInfo } from "../ecs/state/state-plan.ts";
 import { PAGE_BYTES } from "../wasm/core.ts";
@@ -17,6 +19,15 @@ export class StateAccess {
   /** In the order that they are hashed and saved. */
   get columns(): readonly ColumnInfo[] {
     return this.#live.memory.layout.state.columns;
+  }
+
+  get hashScheme(): string {
+    return HASH_SCHEMES[this.#live.hashChoice];
+  }
+
+  /** Only a paged simulation can be hashed either way. */
+  hashBy(choice: HashChoice): void {
+    this.#live.hashChoice = choice;
   }
 
   get kinds(): readonly Pick<KindPlan, "name" | "index" | "capacity">[] {

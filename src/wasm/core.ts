@@ -17,6 +17,15 @@ export interface Core {
   xxh3Begin(state: number): void;
   xxh3Blocks(state: number, data: number, bytes: number): void;
   xxh3End(state: number, data: number, bytes: number, total: number): bigint;
+  settleAll(upkeep: number): void;
+  findChanges(watch: number): void;
+  remember(watch: number): void;
+  touch(pager: number, address: number, bytes: number): void;
+  syncPages(pager: number): void;
+  forgetChanged(pager: number): void;
+  hashPages(pager: number, customCount: number): void;
+  resizeKind(kind: number, slots: number): void;
+  adoptPages(pager: number): void;
   shelveWorld(shelf: number, world: number): number;
   unshelveWorld(shelf: number, world: number, withTables: number): void;
   sortGrid(grid: number): void;

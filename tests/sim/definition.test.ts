@@ -32,7 +32,6 @@ test.each([
   [{ input: { x: t.bool.range(0, 1) } }, /cannot have a range/],
   [{ settings: { list: t.array(t.u8, "count") } }, /length must be a number/],
   [{ scratch: { x: t.u8.default(1) } }, /scratch.x cannot have a default/],
-  [{ kinds: { a: {} } }, /"a" needs a capacity/],
   [{ kinds: { a: { capacity: 1, has: ["B"] } } }, /Unknown component "B"/],
   [{ kinds: { a: { capacity: 1, have: [] } } }, /kind "a": Unknown member "have"/],
   [{ kinds: { a: { capacity: 1, has: "B" } } }, /must be lists/],

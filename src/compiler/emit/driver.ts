@@ -2,11 +2,14 @@
 
 import { HEADER } from "../../ecs/memory/abi.ts";
 import { OUTPUTS } from "../../sim/worlds/shelf.ts";
+import { Struct } from "../../ecs/schema/struct.ts";
+import type { Definition } from "../../sim/definition.ts";
 import { MODE } from "../../wasm/compiled-format.ts";
 import { buildFunc, i32, type Builder } from "../ir/builder.ts";
 import { Linked, linked, Region, type Access, type Func, type Node } from "../ir/node.ts";
 import { imported } from "../library/world/places.ts";
 import { MEASURE, OBSERVATION } from "../library/world/steps.ts";
+import { KEPT_BYTES } from "../transform/undo.ts";
 
 /** A step's quick form and then its exact one, as far as it has them. */
 export type Forms = readonly Func[];
@@ -27,6 +30,7 @@ const anywhere = (type: Access["type"], offset = 0): Access => ({
 
 const CONTEXT = linked("i32", new Linked(["contexts", 0]));
 const BEGIN_TICK = imported("beginTick", 1);
+const TOUCH_KEPT = imported("touchKept", 4);
 
 export const END_OF_TICK = buildFunc("end of tick", [], [], (out) => void out.call(imported("endTick", 1), CONTEXT));
 
@@ -38,6 +42,22 @@ function runStep(out: Builder, step: number, [quick, exact]: Forms): void {
   if (!exact) return void out.call(quick);
   out.when(out.op("i32.eq", mode, i32(MODE.quick)), () => out.call(quick));
   out.when(out.op("i32.eq", mode, i32(MODE.exact)), () => out.call(exact));
+}
+
+/** Tells the paged hash of the lines that a step has written. */
+function touchKept(out: Builder): void {
+  const address = (...path: Linked["path"]): Node => linked("i32", new Linked(path));
+  const bytes = out.node("getGlobal", "i32", [], { value: KEPT_BYTES });
+  out.when(bytes, () => {
+    out.call(
+      TOUCH_KEPT,
+      address("upkeep", "pages", "address"),
+      address("spare", "kept"),
+      bytes,
+      address("spare", "shadow"),
+    );
+    out.node("setGlobal", "none", [i32(0)], { value: KEPT_BYTES });
+  });
 }
 
 /** A world is packed only after its whole turn, so the host can take over one that stopped half way. */
@@ -74,17 +94,14 @@ function buildRunWorlds(runSteps: Func, stepsInTick: number, observeStep: number
 }
 
 /** `stepsInTick` leaves out the actions, the measures, and `observe`, which is last. */
-export function buildDriver(
-  steps: readonly Forms[],
-  stepsInTick: number,
-  inputBytes: number,
-  observes: boolean,
-): Func[] {
+export function buildDriver(steps: readonly Forms[], stepsInTick: number, { schema, behaviour }: Definition): Func[] {
+  const [inputBytes, observes] = [new Struct(schema.input).bytes, behaviour.observe !== undefined];
   const runSteps = buildFunc("runSteps", ["i32", "i32"], ["i32"], (out, [from, to]) => {
     for (const [step, forms] of steps.entries()) {
       out.when(out.op("i32.le_s", from, i32(step)), () => {
         out.when(out.op("i32.le_s", to, i32(step)), () => out.node("return", "none", [to]));
         runStep(out, step, forms);
+        if (schema.hash === "paged") touchKept(out);
       });
     }
     out.node("return", "none", [to]);

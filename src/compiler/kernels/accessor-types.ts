@@ -1,7 +1,7 @@
 // The AssemblyScript text for one field, or one class of fields.
 
 import type { Scale } from "../../ecs/schema/field-types.ts";
-import { ArrayField, type Field, type Fields } from "../../ecs/schema/fields.ts";
+import { hasElements, storedFields, type Field, type Fields } from "../../ecs/schema/fields.ts";
 import { typeOf } from "../../ecs/schema/scalars.ts";
 import type { StructMember } from "../../ecs/schema/struct.ts";
 
@@ -17,12 +17,16 @@ const isReference = (field: Field): boolean => typeOf(field).reads === "entity";
 export const valueType = (field: Field): string => typeOf(field).kernel;
 
 export function columnType(field: Field): string {
-  if (field instanceof ArrayField) return `ArrayColumn<${columnType(field.element)}>`;
+  if (hasElements(field)) return `ArrayColumn<${columnType(field.element)}>`;
   return isReference(field) ? "RefColumn" : `Column<${storedType(field)}>`;
 }
 
+/** A list or a text is an array, and its count is the column `NAME_length` or `NAME_bytes`. */
+const columnsOf = (fields: Fields): [string, Field][] =>
+  Object.entries(storedFields(fields)).map(([name, field]) => [name.replace(".", "_"), field]);
+
 export function columnMembers(fields: Fields): string[] {
-  return Object.entries(fields).map(([name, field]) => `readonly ${name}!: ${columnType(field)};`);
+  return columnsOf(fields).map(([name, field]) => `readonly ${name}!: ${columnType(field)};`);
 }
 
 export function writeCell(column: string, row: string, field: Field, value: string): string {
@@ -33,10 +37,10 @@ export function writeCell(column: string, row: string, field: Field, value: stri
 
 /** A resource or the scratch: scalars as properties, arrays as columns. */
 export function recordMembers(fields: Fields): string[] {
-  const handles = Object.entries(fields).map(([name, field]) => `private readonly $${name}!: ${columnType(field)};`);
-  const accessors = Object.entries(fields).flatMap(([name, field]) => {
+  const handles = columnsOf(fields).map(([name, field]) => `private readonly $${name}!: ${columnType(field)};`);
+  const accessors = columnsOf(fields).flatMap(([name, field]) => {
     const handle = `this.$${name}`;
-    if (field instanceof ArrayField) {
+    if (hasElements(field)) {
       const values = `@inline get ${name}(): ${columnType(field.element)} { return ${handle}.values; }`;
       const length = `@inline get ${name}Length(): i32 { return ${handle}.length; }`;
       return `${name}Length` in fields ? [values] : [values, length];

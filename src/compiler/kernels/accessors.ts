@@ -2,7 +2,7 @@
 
 import { WORLD_GROUPS } from "../../ecs/memory/abi.ts";
 import { kernelSettings } from "../../ecs/schema/check-schema.ts";
-import { Field } from "../../ecs/schema/fields.ts";
+import { Field, hasElements } from "../../ecs/schema/fields.ts";
 import { isOptional, type Schema } from "../../ecs/schema/schema.ts";
 import type { SettingsSpec } from "../../ecs/schema/settings.ts";
 import { Struct } from "../../ecs/schema/struct.ts";
@@ -87,11 +87,12 @@ function componentClasses(schema: Schema): string[] {
 
 function tableClasses(tables: Schema["events"], role: "Event" | "Command"): string[] {
   const classes = Object.entries(tables).map(([name, { fields }]) => {
-    const entries = Object.entries(fields);
+    const entries = Object.entries(fields).filter(([, field]) => !hasElements(field));
+    const claim = entries.length === Object.keys(fields).length ? "$claim(1)" : "add()";
     // A field may be named like a keyword, which a parameter may not.
     const parameters = entries.map(([member, field]) => `_${member}: ${valueType(field)}`).join(", ");
     const writes = entries.map(([member, field]) => writeCell(`this.${member}`, "$row", field, `_${member}`)).join(" ");
-    const emit = `@inline emit(${parameters}): void { const $row = this.$claim(1); ${writes} }`;
+    const emit = `@inline emit(${parameters}): void { const $row = this.${claim}; ${writes} }`;
     return unmanaged(`${pascal(name)}${role}s extends Table`, [...columnMembers(fields), emit]);
   });
   const byName = pointers(tables, (name) => `${pascal(name)}${role}s`);

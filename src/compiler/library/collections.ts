@@ -34,9 +34,9 @@ function hashOf(given: unknown): number {
         : Number(instruction<bigint>("i64.reinterpret_f64", key) >> 32n) ^ key;
     if (isKnown(key)) return atBuild(numberFor, key);
     return (
-      placeInHeap(key as object) ??
+      (typeof key === "string" ? undefined : placeInHeap(key as object)) ??
       unsupported(
-        "A Map or a Set has a key that is a built string or a function",
+        "A Map or a Set has a key that is a function, or a string that is known only at run time",
         "Use a number, such as y * width + x.",
       )
     );

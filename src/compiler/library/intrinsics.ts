@@ -86,6 +86,8 @@ export const hole = intrinsic<() => never>();
 /** What `for…in` visits. Undefined for an array. */
 export const ownKeys = intrinsic<(object: unknown) => string[] | undefined>();
 export const textSetting = intrinsic<(path: string) => string>();
+/** The string that library/text.ts has put in the heap there. */
+export const textAt = intrinsic<(address: number) => string>();
 export const readOnlyRecord = intrinsic<() => Record<string, unknown>>();
 export const defineField = intrinsic<(object: object, key: string, value: unknown) => void>();
 

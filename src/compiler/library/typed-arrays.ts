@@ -126,6 +126,8 @@ export class View extends Sequence {
   }
 
   override $set(index: number, value: unknown): void {
+    // The value is converted, and may be refused, even where the index is outside.
+    if (this.$elements.isWide) demand(typeof value === "bigint");
     const converted = this.$elements.isWide ? value : +(value as number);
     if (isIndex(index, this.length)) this.$put(index, converted);
     else outside();

@@ -135,6 +135,12 @@ function shapeFor({ lessons }: Pass, { prototype, site }: Virtual, keys: readonl
   return lessons.shapes.get(key) as Shape;
 }
 
+/** Of the strings that are read from the world. It has no fields: the library reads their bytes. */
+export function textShape({ lessons }: Pass): Shape {
+  if (!lessons.shapes.has("text")) lessons.shapes.set("text", new Shape(String.prototype, []));
+  return lessons.shapes.get("text") as Shape;
+}
+
 export function moveToHeap(pass: Pass, virtual: Virtual): void {
   if (pass.contentsOf(virtual).isMoved) return;
   if (isStandIn(virtual) && MOVE in (virtual.prototype as object))

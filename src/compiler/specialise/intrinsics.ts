@@ -8,7 +8,7 @@ import { lift } from "./buffers.ts";
 import { call, closureOf } from "./calls.ts";
 import { split } from "./flow.ts";
 import { address, allocate } from "./heap-space.ts";
-import { moveToHeap, pointerTo } from "./heap.ts";
+import { moveToHeap, pointerTo, textShape } from "./heap.ts";
 import { appendTo, dropFirst, isList, itemOf, knownElements, outside, setItem } from "./lists.ts";
 import { isIndex, numberNode, toNumber } from "./operators.ts";
 import type { Pass } from "./pass.ts";
@@ -210,6 +210,7 @@ const MEANINGS: Readonly<Partial<Record<keyof typeof intrinsics, Meaning>>> = {
   },
   hole: () => HOLE,
   textSetting: (_, [path]) => ({ kind: "text", setting: valueOf(path) }),
+  textAt: (pass, [address]) => ({ kind: "pointer", shape: textShape(pass), node: numberNode(pass, address) }),
   readOnlyRecord: (pass) => pass.make(intrinsics.READ_ONLY, { keys: [], values: [] }),
   defineField: (pass, [object, key, value]) =>
     split(pass, key, (name) => (define(pass, object, keyOf(pass, name), value), UNDEFINED)),

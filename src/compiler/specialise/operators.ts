@@ -1,5 +1,7 @@
 import { Linked, linked, type Node } from "../ir/node.ts";
 import { READ_ONLY } from "../library/intrinsics.ts";
+import { areSameText } from "../library/text.ts";
+import { callLibrary } from "./calls.ts";
 import { split, splitAll } from "./flow.ts";
 import type { Pass } from "./pass.ts";
 import { alternativesOf } from "./pattern.ts";
@@ -9,6 +11,7 @@ import {
   BUILT_TEXT,
   computed,
   FALSE,
+  isLateText,
   isNullish,
   isObject,
   isSame,
@@ -39,7 +42,7 @@ const LONGEST_CHOICE_OF_TEXTS = 1024;
 
 export function refuseText(pass: Pass): never {
   return pass.unsupported(
-    "A string is built at run time",
+    "A string is built or taken apart at run time",
     "Use numbers or an enum's names; for a key, one number such as y * width + x.",
   );
 }
@@ -56,6 +59,7 @@ export function truthy(pass: Pass, given: Value): Value {
     if (value.kind === "wide") return negate(pass, wideBinary(pass, "===", value, known(0n)));
     if (value.kind === "text")
       return value.setting === undefined ? refuseText(pass) : negate(pass, textIs(pass, value, known("")));
+    if (isLateText(value)) return negate(pass, callLibrary(pass, areSameText, value, known("")));
     if (value.kind !== "computed") return TRUE;
     const { node } = value;
     return node.type === "bool"
@@ -74,7 +78,7 @@ export function toNumeric(pass: Pass, given: Value): Value {
     if (type === "symbol") pass.retreat("it throws a TypeError");
     if (isObject(value)) refuseConversion(pass);
     if (value.kind === "known") return known(Number(value.value));
-    return value.kind === "text" ? refuseText(pass) : computed(pass.out.node("toNumber", "num", [nodeOf(value)]));
+    return isLateText(value) ? refuseText(pass) : computed(pass.out.node("toNumber", "num", [nodeOf(value)]));
   });
 }
 
@@ -116,6 +120,7 @@ function equalAlike(pass: Pass, a: Value, b: Value): Value {
   if (type !== typeOf(b)) return FALSE;
   if (a.kind === "known" && b.kind === "known") return known(a.value === b.value);
   if (type === "bigint") return wideBinary(pass, "===", a, b);
+  if (type === "string" && a.kind !== "text" && b.kind !== "text") return callLibrary(pass, areSameText, a, b);
   if (type === "string") return a.kind === "text" ? textIs(pass, a, b) : textIs(pass, b as Text, a);
   if (type !== "number" && type !== "boolean") return sameObject(pass, a, b);
   const [flag, other] = a.kind === "known" ? [a, b] : [b, a];

@@ -2,15 +2,16 @@
 
 import { types } from "node:util";
 import { GET, LibraryObject, READ_ONLY, SET } from "../library/intrinsics.ts";
+import { lengthOfText } from "../library/text.ts";
 import { lift, noteExposure, OTHER_KEYS, refuseLeftover, requireConstantKey } from "./buffers.ts";
-import { call } from "./calls.ts";
+import { call, callLibrary } from "./calls.ts";
 import { branch, split, splitAll } from "./flow.ts";
 import { readField, writeField } from "./heap.ts";
 import { getElement, isList, isNumber, listLength, orElse, outside, setElement, setListLength } from "./lists.ts";
 import { refuseText, strictlyEqual } from "./operators.ts";
 import { characterAt } from "./natives.ts";
 import type { Pass } from "./pass.ts";
-import { isNullish, isObject, known, typeOf, UNDEFINED, type Value, type Virtual } from "./values.ts";
+import { isLateText, isNullish, isObject, known, typeOf, UNDEFINED, type Value, type Virtual } from "./values.ts";
 
 type Key = string | symbol;
 
@@ -73,7 +74,7 @@ export function refuseTwinField(pass: Pass, key: Key): never {
 /** In the order that `Object.keys` gives. Undefined for an array. */
 export function ownKeysOf(pass: Pass, value: Value): readonly string[] | undefined {
   if (isList(value)) return undefined;
-  if (isStandIn(value) || value.kind === "text")
+  if (isStandIn(value) || isLateText(value))
     pass.unsupported("The keys of one of the engine's objects are listed", "Name the members that are needed.");
   requireFixedKeys(pass, value);
   if (value.kind === "known") return isNullish(value) ? [] : Object.keys(value.value as object);
@@ -93,7 +94,7 @@ export function ownFieldOf(pass: Pass, object: Value, key: Key): number {
 }
 
 export function hasProperty(pass: Pass, object: Value, key: Key, isOwn: boolean): boolean {
-  if (isStandIn(object) || isList(object))
+  if (isStandIn(object) || isList(object) || isLateText(object))
     pass.unsupported(
       "An array or one of the engine's objects is asked for a key",
       "Compare with its length, or name the member.",
@@ -121,7 +122,9 @@ export function getInherited(pass: Pass, start: object | null, key: Key, self: V
 export function getNamed(pass: Pass, given: Value, key: Key): Value {
   return split(pass, given, (object) => {
     if (isNullish(object)) pass.retreat("it throws a TypeError");
-    if (object.kind === "text" && !(key in String.prototype && key !== "length")) refuseText(pass);
+    if (key === "length" && object.kind === "pointer" && isLateText(object))
+      return callLibrary(pass, lengthOfText, object);
+    if (isLateText(object) && !(key in String.prototype && key !== "length")) refuseText(pass);
     if (key === "length" && isList(object)) return listLength(pass, object);
     if (object.kind === "known") {
       const { value } = object;
@@ -151,7 +154,7 @@ export function getNamed(pass: Pass, given: Value, key: Key): Value {
 }
 
 export function keyOf(pass: Pass, key: Value): Key {
-  if (key.kind === "text") refuseText(pass);
+  if (isLateText(key)) refuseText(pass);
   if (key.kind !== "known" || isObject(key))
     pass.unsupported("An object's key is computed at run time", "Use a Map or an array.");
   return typeof key.value === "symbol" ? key.value : String(key.value);
@@ -161,7 +164,7 @@ export function keyOf(pass: Pass, key: Value): Key {
 function byOwnKeys(pass: Pass, object: Value, key: Value, use: (key: Key | undefined) => Value): Value {
   const keys = ownKeysOf(pass, object) ?? [];
   const candidates = keys.flatMap((name) => {
-    const value = key.kind === "text" ? name : typeOf(key) === "boolean" ? name === "true" : Number(name);
+    const value = isLateText(key) ? name : typeOf(key) === "boolean" ? name === "true" : Number(name);
     return String(value) === name ? [{ name, value }] : [];
   });
   if (candidates.length > MOST_KEYS_TRIED || key.kind === "wide") keyOf(pass, key);
@@ -191,14 +194,14 @@ export function get(pass: Pass, givenObject: Value, givenKey: Value): Value {
   return splitAll(pass, [givenObject, givenKey], ([object, key]) => {
     if (isNullish(object)) pass.retreat("it throws a TypeError");
     const index = asIndex(key);
+    if (index && isLateText(object)) refuseText(pass);
     if (index && isList(object)) return getElement(pass, object, index);
     if (index && isIndexed(object)) return call(pass, getNamed(pass, object, GET), object, [index]);
     if (index?.kind === "computed" && object.kind === "known" && typeof object.value === "string")
       return characterAt(pass, object.value, index, (text, at) => text[at]);
     if (isNoKey(key) && (isList(object) || isIndexed(object))) return outside(pass);
     if (key.kind === "known" || isObject(key)) return getNamed(pass, object, keyOf(pass, key));
-    const missing = (): Value =>
-      key.kind === "text" ? pass.retreat("a setting's text is no key of a table") : outside(pass);
+    const missing = (): Value => (isLateText(key) ? pass.retreat("a text is no key of a table") : outside(pass));
     return byOwnKeys(pass, object, key, (name) => (name === undefined ? missing() : getNamed(pass, object, name)));
   });
 }

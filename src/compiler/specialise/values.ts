@@ -119,6 +119,7 @@ export function typeOf(value: Value): string {
     case "hook":
       return "function";
     case "pointer":
+      if (value.shape.prototype === String.prototype) return "string";
       return value.shape.prototype instanceof Function ? "function" : "object";
     case "text":
       return "string";
@@ -129,6 +130,8 @@ export function typeOf(value: Value): string {
   }
 }
 
+/** A string that is known only at run time. */
+export const isLateText = (value: Value): boolean => value.kind !== "known" && typeOf(value) === "string";
 export const isNullish = (value: Value): boolean => value.kind === "known" && (value.value ?? undefined) === undefined;
 export const isObject = (value: Value): boolean => /^(object|function)$/.test(typeOf(value)) && !isNullish(value);
 export const optionsOf = (value: Value): Value[] =>

@@ -2,11 +2,12 @@
 // rows come as they would have. The loop itself stays, for short ranges and for worlds with one thread. A loop
 // that searches a grid takes this way on one thread too, since that frees the order of its rows.
 
+import { KIND } from "../../ecs/memory/abi.ts";
 import { MOST_SHARED_ARGUMENTS, MOST_SHARED_ROWS, SHARE_BYTES } from "../../wasm/compiled-format.ts";
 import { countedLoop, type CountedLoop } from "../analyse/counted-loop.ts";
 import { Builder, i32 } from "../ir/builder.ts";
 import { contains, Linked, linked, Node, walk, type Access, type Func } from "../ir/node.ts";
-import { imported } from "../library/world/places.ts";
+import { imported, wordAt } from "../library/world/places.ts";
 import { costOf, givingUp, MOST_GIVING_UP } from "../rows/estimate.ts";
 import type { Ownership } from "../rows/ownership.ts";
 import { copyBody, RARE, type Row } from "../rows/row.ts";
@@ -88,7 +89,17 @@ function keepWritten(out: Builder, loop: Node, counted: CountedLoop, row: Row, o
       length instanceof Linked ? linked("i32", length) : i32(length),
       i32(store.access?.shift ?? 0),
     );
-    if (!keepRows(out, store, counted, keep)) keep(start, out.op("i32.add", start, bytes));
+    if (keepRows(out, store, counted, keep)) continue;
+    const lastKind = length instanceof Linked && length.path[0] === "idsThrough" ? (length.path[1] as number) : -1;
+    if (lastKind < 0) keep(start, out.op("i32.add", start, bytes));
+    // Past a kind's end there is no state, and may be far more room than entities.
+    for (let kind = 0; kind <= lastKind; kind++) {
+      const [from, to] = [KIND.begin, KIND.end].map((word) => {
+        const id = out.load("i32", wordAt("kind.bounds", ["kinds", kind, "address"], word, "i32", "temporary"), i32(0));
+        return out.op("i32.add", start, out.op("i32.shl", id, i32(store.access?.shift ?? 0)));
+      });
+      keep(from, to);
+    }
   }
 }
 

@@ -22,6 +22,8 @@ export interface LoopOptions {
 }
 
 export interface OptimiseOptions extends LoweringOptions, LoopOptions {
+  /** Keeps every line that it writes, from which the paged hash learns of the write. */
+  readonly keepsAll?: boolean;
   /** The number that its first loop on threads is to have. */
   readonly firstShare?: number;
 }
@@ -64,7 +66,7 @@ export function optimise(root: Func, options: OptimiseOptions, shared: ReadonlyS
   const { shares } = threading;
   if (lanes || threads) func.body = separateFixedReads(func.body ?? []);
   if (threads) addThreads(func, threading);
-  const keeping = own.filter((each) => planUndo(each, each === func));
+  const keeping = own.filter((each) => planUndo(each, each !== func || options.keepsAll === true));
   const ofShares = shares.map((each) => each.func);
   // A user can do nothing about the loops that index a space.
   const isAdvised = (each: Func): boolean => own.includes(each) && !/^(sortByCell|reconcile)$/.test(each.name);

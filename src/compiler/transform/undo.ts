@@ -4,25 +4,33 @@
 import { LINE_SHIFT } from "../../wasm/compiled-format.ts";
 import { countedLoop, indexIn, offsetFromCounter, type CountedLoop } from "../analyse/counted-loop.ts";
 import { Builder, buildFunc, i32 } from "../ir/builder.ts";
-import { contains, Linked, linked, Region, type Access, type Func, type Node } from "../ir/node.ts";
+import { constant, contains, Linked, linked, Region, type Access, type Func, type Node } from "../ir/node.ts";
 
 const LINE_BYTES = 1 << LINE_SHIFT;
 /** Lines that this call has copied are marked with the value of this global. */
 const MARK = "mark";
+/** Their numbers are listed too, and this global has the list's length in bytes. */
+export const KEPT_BYTES = "keptBytes";
 const MARKS = new Region("marks", "temporary", { base: new Linked(["spare", "marks"]) });
+const KEPT = new Region("kept", "temporary", { base: new Linked(["spare", "kept"]) });
 const SHADOW = new Region("shadow", "temporary", { base: new Linked(["spare", "shadow"]) });
 const MEMORY = new Region("memory", "temporary");
 
 const at = (region: Region, type: Access["type"], offset = 0): Access => ({ region, type, shift: 0, offset });
 const currentMark = (out: Builder): Node => out.node("getGlobal", "i32", [], { value: MARK });
 
+const markOf = (out: Builder, line: Node): Node => out.op("i32.shl", line, i32(1));
+
 function keepLine(out: Builder, line: Node, mark: Node, copy = (): void => copyLine(out, line, mark)): void {
-  out.when(out.op("i32.ne", out.load("i32", at(MARKS, "u8"), line), mark), copy);
+  out.when(out.op("i32.ne", out.load("i32", at(MARKS, "u16"), markOf(out, line)), mark), copy);
 }
 
 function copyLine(out: Builder, line: Node, mark: Node): void {
   const address = out.op("i32.shl", line, i32(LINE_SHIFT));
-  out.store(at(MARKS, "u8"), line, mark);
+  const listed = out.node("getGlobal", "i32", [], { value: KEPT_BYTES });
+  out.store(at(MARKS, "u16"), markOf(out, line), mark);
+  out.store(at(KEPT, "i32"), listed, line);
+  out.node("setGlobal", "none", [out.op("i32.add", listed, i32(4))], { value: KEPT_BYTES });
   for (let offset = 0; offset < LINE_BYTES; offset += 16) {
     out.store(at(SHADOW, "v128", offset), address, out.load("v128", at(MEMORY, "v128", offset), address));
   }
@@ -38,14 +46,20 @@ const KEEP_RANGE = buildFunc("keepRange", ["i32", "i32"], [], (out, [from, to]) 
   out.count(lineOf(out, from), end, 1, (line) => keepLine(out, line, mark));
 });
 
+/** Most of a world's address space may never be touched, and nor then are its marks. */
+const CLEAR_MARKS = buildFunc("clearMarks", [], [], (out) =>
+  out.count(i32(0), markOf(out, linked("i32", new Linked(["spare", "lines"]))), 8, (address) => {
+    const isClear = out.op("i64.eqz", out.load("i64", at(MARKS, "i64"), address));
+    out.when(out.op("i32.eqz", isClear), () => out.store(at(MARKS, "i64"), address, constant("i64", 0n)));
+  }),
+);
+
 /** Takes a mark that no line has. */
 function beginCall(out: Builder): void {
-  const next = out.op("i32.and", out.op("i32.add", currentMark(out), i32(1)), i32(0xff));
+  const next = out.op("i32.and", out.op("i32.add", currentMark(out), i32(1)), i32(0xffff));
   const isUsedUp = out.op("i32.eqz", next);
-  out.when(isUsedUp, () => {
-    const marks = [linked("i32", MARKS.base as Linked), i32(0), linked("i32", new Linked(["spare", "lines"]))];
-    out.node("memory.fill", "none", marks);
-  });
+  out.when(isUsedUp, () => out.call(CLEAR_MARKS));
+  out.node("setGlobal", "none", [i32(0)], { value: KEPT_BYTES });
   out.node("setGlobal", "none", [out.op("i32.add", next, isUsedUp)], { value: MARK });
 }
 
@@ -114,9 +128,9 @@ function protect(body: readonly Node[], { isFollowed, loop }: Around): Node[] {
   return out.body;
 }
 
-/** Marks the stores to keep. Gives whether there are any. */
-export function planUndo(func: Func, isRoot: boolean): boolean {
-  func.body = protect(func.body ?? [], { isFollowed: !isRoot });
+/** Marks the stores to keep: all, or those that a retreat in the function may follow. Gives whether there are any. */
+export function planUndo(func: Func, keepsAll: boolean): boolean {
+  func.body = protect(func.body ?? [], { isFollowed: keepsAll });
   return contains(func.body, ({ op, callee }) => op === "keep" || callee === KEEP_RANGE);
 }
 

@@ -4,7 +4,9 @@ import { bindColumn, kindOf, withMembers, type IdSpace } from "../memory/columns
 import { cannotChangeError, kindFullError } from "../memory/failures.ts";
 import type { ComponentPlan, KindPlan } from "../memory/layout.ts";
 import type { WorldMemory } from "../memory/world-memory.ts";
+import { declaredIn } from "../memory/planner.ts";
 import { rowWriter, type RowWriter } from "../memory/row-writer.ts";
+import { isHidden, nameInPaths } from "../schema/hidden.ts";
 import { Toggle } from "./toggle.ts";
 
 /** How a kind holds a component. */
@@ -20,6 +22,7 @@ export interface BoundComponent {
   /** By kind index. */
   readonly holding: readonly number[];
   readonly present: Uint8Array | undefined;
+  readonly isRelation: boolean;
   readonly toggle: Toggle;
   readonly write: RowWriter;
 }
@@ -38,7 +41,7 @@ export class Entities implements IdSpace {
   readonly components: readonly BoundComponent[];
   readonly #memory: WorldMemory;
   readonly #kindsByName: ReadonlyMap<string, KindPlan>;
-  readonly #componentsByKey: ReadonlyMap<unknown, BoundComponent>;
+  readonly #componentsByKey: Map<unknown, BoundComponent>;
   // Loops name the same kind or component over and over, and a map lookup costs as much as the change itself.
   #lastKind: KindPlan | undefined;
   #lastComponent: BoundComponent | undefined;
@@ -49,7 +52,7 @@ export class Entities implements IdSpace {
     this.kinds = kinds;
     this.stamps = new Uint32Array(memory.buffer, stamps.address, stamps.rows);
     this.components = Object.entries(components).map(([name, plan]) => this.#bind(name, plan));
-    this.#kindsByName = new Map(kinds.map((kind) => [kind.name, kind]));
+    this.#kindsByName = new Map(kinds.filter(({ isHidden }) => !isHidden).map((kind) => [kind.name, kind]));
     this.#componentsByKey = new Map<unknown, BoundComponent>(
       this.components.flatMap((component) =>
         [component.columns, component.name].map((key) => [key, component] as const),
@@ -58,7 +61,9 @@ export class Entities implements IdSpace {
   }
 
   #bind(name: string, plan: ComponentPlan): BoundComponent {
-    const { address, columns: plans, present } = plan;
+    const { address, present } = plan;
+    // Only the relation itself may set a link's ends.
+    const plans = declaredIn(plan.columns).slice(nameInPaths(name) === name ? 0 : 2);
     const { buffer } = this.#memory;
     const columns = plans.map((plan) => bindColumn(plan, buffer, this));
     const members = plans.map((plan, index) => [plan.name, columns[index]] as const);
@@ -69,7 +74,8 @@ export class Entities implements IdSpace {
       holding: this.kinds.map(({ has, may }) => (has.includes(name) ? ALWAYS : may.includes(name) ? OPTIONAL : NEVER)),
       present: present && new Uint8Array(buffer, present.address, present.rows),
       toggle: new Toggle(this.#memory, plan),
-      write: rowWriter(name, plans, columns),
+      isRelation: plan.columns[0]?.name === "$first",
+      write: rowWriter(nameInPaths(name), plans, columns),
     };
   }
 
@@ -85,9 +91,13 @@ export class Entities implements IdSpace {
     if (this.#lastComponent !== undefined && this.#lastComponent.columns === key) return this.#lastComponent;
     const component = (this.#lastComponent = this.#componentsByKey.get(key));
     if (component) return component;
-    const names = this.components.map(({ name }) => name);
+    const names = this.components.map(({ name }) => name).filter((name) => !isHidden(name));
     if (typeof key === "string") throw new RetickError("usage", unknownName("component", key, names));
     throw new RetickError("usage", `Expected a component of this world, not ${show(key)}. Each world has its own.`);
+  }
+
+  alias(key: object, component: BoundComponent): void {
+    this.#componentsByKey.set(key, component);
   }
 
   /** A word of a kind's record. */
@@ -118,7 +128,14 @@ export class Entities implements IdSpace {
 
   spawn(kindName: string, values?: object): number {
     const id = this.trySpawn(kindName, values);
-    if (id === NONE) throw kindFullError(this.kind(kindName));
+    if (id === NONE) throw kindFullError(this.#memory, this.kind(kindName));
+    return id;
+  }
+
+  spawnHidden(kind: KindPlan): number {
+    this.#memory.requireOpen("add a link");
+    const id = this.#memory.core.trySpawn(kind.address);
+    if (id === NONE) throw kindFullError(this.#memory, kind);
     return id;
   }
 
@@ -153,6 +170,8 @@ export class Entities implements IdSpace {
 
   #toggle(id: number, component: BoundComponent, isPresent: 0 | 1): void {
     this.#memory.requireOpen("add or remove a component");
+    if (component.isRelation)
+      throw new RetickError("usage", `${component.name} is a relation. Use its add and remove.`);
     if (!this.isAlive(id)) throw cannotChangeError(component.name, id);
     const kind = kindOf(this, id);
     const holding = component.holding[kind.index];

@@ -1,25 +1,19 @@
 // This tick's events and commands as bytes, for comparing two worlds.
 
 import { TABLE } from "../memory/abi.ts";
-import { EnumField } from "../schema/fields.ts";
 import type { WorldMemory } from "../memory/world-memory.ts";
 import { digestOf } from "../state/hash.ts";
 import type { State } from "../state/snapshot.ts";
-import type { ColumnInfo } from "../state/state-plan.ts";
+import { infoOf, type ColumnInfo } from "../state/state-plan.ts";
 
 /** Views of each table's count and rows, as columns whose paths read `events.hit[row].field`. */
 function emittedColumns({ layout, bytes, words }: WorldMemory): { info: ColumnInfo; bytes: Uint8Array }[] {
   return layout.tables.flatMap(({ name: table, role, address, columns }) => {
     const kind = `${role}s.${table}`;
     const countAt = address + TABLE.count * 4;
-    const rows = columns.map(({ name, field, address: start, rowBytes }) => ({
-      info: {
-        kind,
-        name,
-        type: field.type as ColumnInfo["type"],
-        ...(field instanceof EnumField && { values: field.values }),
-      },
-      bytes: bytes.subarray(start, start + words[countAt / 4] * rowBytes),
+    const rows = columns.map((column) => ({
+      info: infoOf(column.name, column, kind),
+      bytes: bytes.subarray(column.address, column.address + words[countAt / 4] * column.rowBytes),
     }));
     return [{ info: { name: `${kind}.count`, type: "i32" }, bytes: bytes.subarray(countAt, countAt + 4) }, ...rows];
   });

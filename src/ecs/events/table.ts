@@ -1,11 +1,14 @@
 import { RetickError, show } from "../../errors.ts";
+import { ListColumn } from "../lists/list.ts";
+import { TextColumn } from "../lists/text.ts";
 import { TABLE } from "../memory/abi.ts";
 import { bindColumn, RefColumn, withMembers, type IdSpace } from "../memory/columns.ts";
 import type { ColumnsOf, Fields, ValuesOf } from "../schema/fields.ts";
 import type { TablePlan } from "../memory/layout.ts";
 import type { WorldMemory } from "../memory/world-memory.ts";
+import { declaredIn } from "../memory/planner.ts";
 import { rowWriter, type RowWriter } from "../memory/row-writer.ts";
-import { decoderOf } from "../schema/scalars.ts";
+import { decoderOf, typeOf } from "../schema/scalars.ts";
 import type { NumberArray } from "../schema/storage.ts";
 
 export interface ReadonlyRows<F extends Fields> extends Iterable<ValuesOf<F>> {
@@ -35,21 +38,27 @@ export class BoundTable implements Rows<Fields> {
   readonly #readers: readonly (readonly [string, (row: number) => unknown])[];
 
   constructor(plan: TablePlan, memory: WorldMemory, ids: IdSpace) {
-    const columns = plan.columns.map((column) => bindColumn(column, memory.buffer, ids));
+    const plans = declaredIn(plan.columns);
+    const columns = plans.map((column) => bindColumn(column, memory.buffer, ids));
     this.capacity = plan.capacity;
     this.#memory = memory;
     this.#count = new Int32Array(memory.buffer, plan.address + TABLE.count * 4, 1);
     this.#address = plan.address;
-    this.#write = rowWriter(plan.name, plan.columns, columns);
-    this.#readers = plan.columns.map(({ name, field }, index) => {
+    this.#write = rowWriter(plan.name, plans, columns);
+    this.#readers = plans.map(({ name, field, length }, index) => {
       const column = columns[index];
+      if (column instanceof ListColumn && typeOf(field).reads === "entity") {
+        const refs = bindColumn({ ...plans[index], counted: undefined }, memory.buffer, ids) as RefColumn;
+        return [name, (row) => column.get(row).map((_, at) => refs.idAt(row * length + at))];
+      }
+      if (column instanceof ListColumn || column instanceof TextColumn) return [name, (row) => column.get(row)];
       if (column instanceof RefColumn) return [name, (row) => column.idAt(row)];
       const decode = decoderOf(field);
       return [name, (row) => decode((column as NumberArray)[row])];
     });
     withMembers(
       this,
-      plan.columns.map(({ name }, index) => [name, columns[index]]),
+      plans.map(({ name }, index) => [name, columns[index]]),
     );
   }
 

@@ -52,8 +52,41 @@ export const SHELF = offsets(
   "context", "singles", "singleBytes", "inputs", "frames", "frameBytes", "places", "done", "largestRoom", "top", "end",
 );
 
+export const SPAN = offsets(
+  "data",
+  "end",
+  "rowBytes",
+  "kind",
+  "floatBytes",
+  "column",
+  "role",
+  "firstPage",
+  "usedPages",
+);
+
+// prettier-ignore
+export const PAGER = offsets(
+  "sum", "sumHigh", "context", "spans", "spanCount", "lastSpan", "terms", "lengths", "flags", "written", "writtenCount",
+  "changed", "changedCount", "isAllWritten", "nanPages",
+);
+
+export const RINGS = offsets("ends", "next", "previous", "first", "kinds");
+
+export const LINKS = offsets("kind", "sources", "targets", "linked", "cascades");
+
+// prettier-ignore
+export const WATCH = offsets(
+  "header", "pager", "holding", "present", "had", "extents", "copies", "extentCount", "gone", "goneIds", "flags", "ids",
+  "count", "goneBits",
+);
+
+export const UPKEEP = offsets("header", "pager", "relations", "relationCount", "watches", "watchCount", "released");
+
 /** Records that no kernel reads. They are no part of a layout's fingerprint, so kernels built before them still load. */
-export const ENGINE_RECORDS: typeof RECORDS = { Shelf: SHELF };
+// prettier-ignore
+export const ENGINE_RECORDS: typeof RECORDS = {
+  Shelf: SHELF, Span: SPAN, Pager: PAGER, Rings: RINGS, Links: LINKS, Watch: WATCH, Upkeep: UPKEEP,
+};
 
 /** What follows `CONTEXT` in a thread's record, before a word for each component and then for each resource. */
 export const WORLD_GROUPS = offsets("kinds", "settings", "inputs", "assets", "rng", "grids", "scratch");

@@ -1,9 +1,12 @@
 import { NONE, SLOT_BITS, SLOT_MASK } from "./abi.ts";
-import { ArrayField } from "../schema/fields.ts";
+import { ListColumn, type Cells } from "../lists/list.ts";
+import { TextColumn } from "../lists/text.ts";
+import { readsOf } from "../schema/field-types.ts";
+import { ArrayField, type Field } from "../schema/fields.ts";
 import type { KindPlan } from "./layout.ts";
 import type { ColumnPlan } from "./planner.ts";
-import { typeOf } from "../schema/scalars.ts";
-import type { NumberArray } from "../schema/storage.ts";
+import { decoderOf, encoderOf, scalarOf, typeOf } from "../schema/scalars.ts";
+import type { NumberArray, Stored } from "../schema/storage.ts";
 
 /** What tells ids apart: where each kind starts, and each slot's stamp. */
 export interface IdSpace {
@@ -87,10 +90,35 @@ export class ArrayColumn<Values = unknown> {
   }
 }
 
-export type AnyColumn = NumberArray | RefColumn | ArrayColumn<NumberArray | RefColumn>;
+export type AnyColumn = NumberArray | RefColumn | ArrayColumn<NumberArray | RefColumn> | ListColumn | TextColumn;
+
+function cellsOf(
+  element: Field,
+  values: NumberArray | RefColumn,
+  buffer: ArrayBufferLike,
+  address: number,
+): Cells<unknown> {
+  if (values instanceof RefColumn) {
+    const words = new BigUint64Array(buffer, address, (buffer.byteLength - address) >>> 3);
+    return {
+      read: (at) => values.get(at),
+      write: (at, id) => values.set(at, id as number),
+      copy: (to, from) => void (words[to] = words[from]),
+      clear: (at) => values.set(at, NONE),
+    };
+  }
+  const [stored, decode, encode] = [values as Record<number, Stored>, decoderOf(element), encoderOf(element)];
+  const zero = typeOf(element).reads === "bigint" ? 0n : 0;
+  return {
+    read: (at) => decode(stored[at]),
+    write: (at, value) => void (stored[at] = encode(value)),
+    copy: (to, from) => void (stored[to] = stored[from]),
+    clear: (at) => void (stored[at] = zero),
+  };
+}
 
 export function bindColumn(
-  { field, address, rows, length }: ColumnPlan,
+  { field, address, rows, length, counted }: ColumnPlan,
   buffer: ArrayBufferLike,
   ids: IdSpace,
 ): AnyColumn {
@@ -99,7 +127,11 @@ export function bindColumn(
     reads === "entity"
       ? new RefColumn(new Uint32Array(buffer, address, rows * length * 2), ids)
       : new array(buffer, address, rows * length);
-  return field instanceof ArrayField ? new ArrayColumn(values, length) : values;
+  if (!counted) return field instanceof ArrayField ? new ArrayColumn(values, length) : values;
+  const counts = new Uint32Array(buffer, counted.counts.address, rows);
+  return readsOf(field) === "text"
+    ? new TextColumn(counted.path, values as Uint8Array, counts, length)
+    : new ListColumn(counted.path, cellsOf(scalarOf(field), values, buffer, address), counts, length);
 }
 
 /**

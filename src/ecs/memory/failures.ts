@@ -1,5 +1,5 @@
 import { RetickError } from "../../errors.ts";
-import { FAILURE } from "./abi.ts";
+import { FAILURE, KIND } from "./abi.ts";
 import type { KindPlan } from "./layout.ts";
 import type { WorldMemory } from "./world-memory.ts";
 import { pathOf } from "../state/paths.ts";
@@ -8,9 +8,15 @@ import { SCALAR_TYPES, type ScalarType } from "../schema/field-types.ts";
 const NAN_REMEDY =
   "Its bits differ between engines. Look for 0/0, Infinity - Infinity or the root of a negative number.";
 
-export function kindFullError({ name, capacity }: KindPlan): RetickError {
-  const remedy = "Raise its capacity, or use trySpawn and handle NONE.";
-  return new RetickError("limit", `The kind "${name}" is full: its capacity is ${capacity}. ${remedy}`);
+export function kindFullError({ words }: WorldMemory, { name, capacity, address, isHidden }: KindPlan): RetickError {
+  const dying = words[address / 4 + KIND.dyingCount];
+  const [what, things] = isHidden ? ["relation", "removed links"] : ["kind", "despawned entities"];
+  const held =
+    dying > 0
+      ? ` ${dying} of its slots are held by ${things} until the system ends: a later system can take them.`
+      : "";
+  const remedy = isHidden ? "Raise its capacity." : "Raise its capacity, or use trySpawn and handle NONE.";
+  return new RetickError("limit", `The ${what} "${name}" is full: its capacity is ${capacity}.${held} ${remedy}`);
 }
 
 export function cannotChangeError(component: string, id: number): RetickError {
@@ -23,7 +29,7 @@ export function describeFailure(memory: WorldMemory, failure: number, subject: n
   const { kinds, tables, state, components } = memory.layout;
   switch (failure) {
     case FAILURE.kindFull:
-      return kindFullError(kinds[subject]);
+      return kindFullError(memory, kinds[subject]);
     case FAILURE.tableFull: {
       const { name, role, capacity } = tables[subject];
       return new RetickError("limit", `More than ${capacity} "${name}" ${role}s in one tick. Raise its capacity.`);

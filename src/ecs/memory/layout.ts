@@ -8,12 +8,14 @@ import {
   HEADER,
   KIND,
   KIND_BYTES,
-  SLOT_MASK,
   TABLE,
   WORKSPACE_BYTES,
   wordsOf,
   WORLD_GROUPS,
 } from "./abi.ts";
+import { capacitiesOf, declaredCapacities, idsOf } from "./capacities.ts";
+import { planUpkeep, type UpkeepPlan } from "./upkeep-plan.ts";
+import { nameInPaths } from "../schema/hidden.ts";
 import { kernelSettings } from "../schema/check-schema.ts";
 import { t } from "../schema/fields.ts";
 import { planGrid, type GridPlan } from "../spatial/grid-plan.ts";
@@ -27,8 +29,6 @@ import { Struct } from "../schema/struct.ts";
 export const MAX_WORLD_BYTES = 2 ** 31 - 65536;
 /** A range shorter than this per thread is done sooner than it is handed out. */
 export const MIN_ROWS_PER_THREAD = 2048;
-/** Kinds start on a word of the slot bitmaps, which also keeps four-lane loops within one kind. */
-const KIND_ALIGNMENT = 32;
 
 export interface KindPlan {
   readonly name: string;
@@ -38,6 +38,7 @@ export interface KindPlan {
   readonly capacity: number;
   readonly has: readonly string[];
   readonly may: readonly string[];
+  readonly isHidden: boolean;
 }
 
 export interface ComponentPlan {
@@ -85,6 +86,8 @@ export interface Layout extends StateLayout {
   /** What each thread passes to a kernel. */
   readonly contexts: readonly number[];
   readonly workspace: number;
+  /** Absent with no relation, no watch and no paged hash. */
+  readonly upkeep: UpkeepPlan | undefined;
 }
 
 export interface LayoutOptions extends Sizing {
@@ -97,29 +100,25 @@ export interface LayoutOptions extends Sizing {
   readonly dt: number;
 }
 
-const idsOf = (capacity: number): number => Math.ceil(capacity / KIND_ALIGNMENT) * KIND_ALIGNMENT;
 const idsThrough = (kinds: readonly KindPlan[]): number =>
   Math.max(0, ...kinds.map((kind) => kind.begin + idsOf(kind.capacity)));
 
 function planKinds(planner: Planner, schema: Schema): KindPlan[] {
   const first = planner.reserve(Object.keys(schema.kinds).length * KIND_BYTES);
   let nextId = 0;
-  return Object.entries(schema.kinds).map(([name, { has, may, ...spec }], index) => {
-    const capacity = resolveCount(spec.capacity, planner.sizing, `The capacity of the kind "${name}"`);
-    if (capacity > SLOT_MASK) {
-      const message = `The world is too large: the kind "${name}" needs ${capacity} slots, and a kind has at most ${SLOT_MASK}.`;
-      throw new RetickError("limit", `${message} Lower the setting that sizes it.`);
-    }
+  const capacities = capacitiesOf(schema, planner.sizing);
+  return Object.entries(schema.kinds).map(([name, { has, may, isHidden = false }], index) => {
+    const capacity = capacities[index];
     const begin = nextId;
     nextId += idsOf(capacity);
-    return { name, index, address: first + index * KIND_BYTES, begin, capacity, has, may };
+    return { name, index, address: first + index * KIND_BYTES, begin, capacity, has, may, isHidden };
   });
 }
 
 function planComponents(planner: Planner, schema: Schema, kinds: readonly KindPlan[]): Record<string, ComponentPlan> {
   return mapValues(schema.components, (fields, name) => {
-    const rows = idsThrough(kinds.filter((kind) => kind.has.includes(name) || kind.may.includes(name)));
-    const columns = planner.columns(name, fields, rows);
+    const holders = kinds.filter((kind) => kind.has.includes(name) || kind.may.includes(name));
+    const columns = planner.columns(nameInPaths(name), fields, idsThrough(holders), holders[0]?.begin);
     const present = isOptional(schema, name) ? planner.column(name, "", t.bool, idsThrough(kinds)) : undefined;
     const words = wordsOf(COMPONENT, { present: present?.address, ...planner.extents(columns) });
     return { address: planner.words([...words, ...columns.map((column) => planner.handle(column))]), columns, present };
@@ -131,8 +130,9 @@ function columnsOfKind(kind: KindPlan, components: StateLayout["components"]): C
   return [...kind.has, ...kind.may].flatMap((name) => {
     const { columns, present } = components[name];
     if (kind.may.includes(name)) {
-      return [...columns, ...(present ? [present] : [])].map((column) => ({ ...column, field: t.u8 }));
+      return [...columns, ...(present ? [present] : [])].map((column) => ({ ...column, field: t.u8, isSparse: true }));
     }
+    if (name.endsWith("$Seen")) return columns.map((column) => ({ ...column, isSparse: true }));
     return present ? [...columns, { ...present, field: t.bool.default(true) }] : columns;
   });
 }
@@ -151,8 +151,27 @@ function planTables(planner: Planner, schema: Schema): TablePlan[] {
   });
 }
 
-export function planLayout(schema: Schema, options: LayoutOptions): Layout {
-  const planner = new Planner(options.base, Object.keys(HEADER).length * 4, options);
+/** The most memory that a world's declared capacities can come to use. The rest of its address space is never touched. */
+export function usableBytes(
+  schema: Schema,
+  sizing: Sizing,
+  { bytes, kinds, components, stamps, upkeep }: Layout,
+): number {
+  const declared = declaredCapacities(schema, sizing);
+  const byId = [
+    stamps,
+    ...Object.values(components).flatMap(({ columns, present }) => [...columns, ...(present ? [present] : [])]),
+  ];
+  const lastOfIds = Math.max(...byId.map(({ address, rows, rowBytes }) => address + rows * rowBytes));
+  const inKinds = kinds.map(
+    (kind) =>
+      (declared[kind.index] ?? 0) * columnsOfKind(kind, components).reduce((sum, { rowBytes }) => sum + rowBytes, 4),
+  );
+  return inKinds.reduce((sum, each) => sum + each, bytes - (lastOfIds - stamps.address) - (upkeep?.bytes ?? 0));
+}
+
+export function planLayout(schema: Schema, options: LayoutOptions, overlaps = false): Layout {
+  const planner = new Planner(options.base, Object.keys(HEADER).length * 4, options, overlaps);
   const { header } = planner;
   const kinds = planKinds(planner, schema);
   const ids = idsThrough(kinds);
@@ -223,7 +242,10 @@ export function planLayout(schema: Schema, options: LayoutOptions): Layout {
   });
   planner.words(headerWords, header);
 
+  const upkeep = planUpkeep(planner, schema, stateLayout, state, threads[0].context);
+
   if (planner.top > MAX_WORLD_BYTES) {
+    if (!overlaps) return planLayout(schema, options, true);
     const needed = Math.ceil(planner.top / 2 ** 20);
     const message = `The world is too large for memory: it needs ${needed} MiB, and a world has at most 2048 MiB.`;
     throw new RetickError("limit", `${message} Lower the settings that size it.`);
@@ -249,6 +271,7 @@ export function planLayout(schema: Schema, options: LayoutOptions): Layout {
       tables,
       contexts,
       workspace,
+      upkeep,
     },
   };
 }

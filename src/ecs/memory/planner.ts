@@ -1,5 +1,5 @@
 import { ARRAY_COLUMN, EXTENT, REF_COLUMN, wordsOf } from "./abi.ts";
-import { ArrayField, type Field, type Fields } from "../schema/fields.ts";
+import { CountedField, hasElements, storedFields, type Field, type Fields } from "../schema/fields.ts";
 import { encoderOf, normalize, storageOf, typeOf } from "../schema/scalars.ts";
 import { resolveCount, type Sizing } from "../schema/settings.ts";
 
@@ -12,7 +12,15 @@ export interface ColumnPlan {
   /** Elements in a row: 1 unless the field is an array. */
   readonly length: number;
   readonly rowBytes: number;
+  /** Most of its rows are zeros. */
+  readonly isSparse?: boolean;
+  /** For a list or a text: its name in messages, and the column that counts its elements. */
+  readonly counted?: { readonly path: string; readonly counts: ColumnPlan };
 }
+
+/** Less the counts of lists and texts, and the engine's own. */
+export const declaredIn = (columns: readonly ColumnPlan[]): ColumnPlan[] =>
+  columns.filter(({ name }) => !/[.$]/.test(name));
 
 /** Lets a four-lane loop read past a column's last row. */
 const PADDING_BYTES = 64;
@@ -23,8 +31,11 @@ export class Planner {
   readonly sizing: Sizing;
   readonly header: number;
   top: number;
+  /** Whether the rows before a column's first holder lie over whatever comes before it. */
+  readonly #overlaps: boolean;
 
-  constructor(base: number, headerBytes: number, sizing: Sizing) {
+  constructor(base: number, headerBytes: number, sizing: Sizing, overlaps = false) {
+    this.#overlaps = overlaps;
     this.top = base;
     this.sizing = sizing;
     this.header = this.reserve(headerBytes);
@@ -45,30 +56,49 @@ export class Planner {
     return address;
   }
 
-  column(owner: string, name: string, field: Field, rows: number): ColumnPlan {
-    const length =
-      field instanceof ArrayField ? resolveCount(field.length ?? 0, this.sizing, `The length of ${owner}.${name}`) : 1;
+  column(owner: string, name: string, field: Field, rows: number, firstRow = 0): ColumnPlan {
+    const length = hasElements(field)
+      ? resolveCount(field.length ?? 0, this.sizing, `The length of ${owner}.${name}`)
+      : 1;
     const rowBytes = storageOf(field).bytes * length;
-    const address = rows * length === 1 ? this.reserve(rowBytes, 8) : this.reservePadded(rows * rowBytes);
+    const shared = this.#overlaps ? firstRow * rowBytes : 0;
+    this.top = Math.max(this.top, shared);
+    const address =
+      rows * length === 1 ? this.reserve(rowBytes, 8) : this.reservePadded(rows * rowBytes - shared) - shared;
     return { name, field, address, rows, length, rowBytes };
   }
 
-  columns(owner: string, fields: Fields, rows: number): ColumnPlan[] {
-    return Object.entries(fields).map(([name, field]) => this.column(owner, name, field, rows));
+  columns(owner: string, fields: Fields, rows: number, firstRow = 0): ColumnPlan[] {
+    const columns = Object.entries(storedFields(fields)).map(([name, field]) =>
+      this.column(owner, name, field, rows, firstRow),
+    );
+    let next = Object.keys(fields).length;
+    return columns.map((column) =>
+      column.field instanceof CountedField
+        ? { ...column, counted: { path: `${owner}.${column.name}`, counts: columns[next++] } }
+        : column,
+    );
   }
 
   /** What a kernel holds for a column: a `Column`, a `RefColumn`, or an `ArrayColumn` of either. */
   handle({ field, address, length }: ColumnPlan): number {
     const isRef = typeOf(field).reads === "entity";
     const values = isRef ? this.words(wordsOf(REF_COLUMN, { words: address, header: this.header })) : address;
-    return field instanceof ArrayField ? this.words(wordsOf(ARRAY_COLUMN, { values, length })) : values;
+    return hasElements(field) ? this.words(wordsOf(ARRAY_COLUMN, { values, length })) : values;
   }
 
   /** The columns as `Extent` records, through which the core clears, fills, copies and hashes rows. */
   extents(columns: readonly ColumnPlan[]): { extents: number; extentCount: number } {
-    const words = columns.flatMap(({ field, address, rowBytes }) => {
+    const words = columns.flatMap(({ field, address, rowBytes, counted, isSparse = counted !== undefined }) => {
       const [initial, initialHigh] = initialWords(field);
-      return wordsOf(EXTENT, { data: address, rowBytes, initial, initialHigh, floatBytes: floatBytes(field) });
+      return wordsOf(EXTENT, {
+        data: address,
+        rowBytes,
+        initial,
+        initialHigh,
+        floatBytes: floatBytes(field),
+        kind: Number(isSparse),
+      });
     });
     return { extents: this.words(words), extentCount: columns.length };
   }

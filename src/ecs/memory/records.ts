@@ -1,9 +1,10 @@
 // Objects whose properties read and write a world's memory: resources, and each player's input.
 
 import { readsOf } from "../schema/field-types.ts";
-import { bindColumn, type ArrayColumn, type IdSpace, type RefColumn } from "./columns.ts";
+import { ListColumn } from "../lists/list.ts";
+import { ArrayColumn, bindColumn, type IdSpace, type RefColumn } from "./columns.ts";
 import type { Field, Fields } from "../schema/fields.ts";
-import type { ColumnPlan } from "./planner.ts";
+import { declaredIn, type ColumnPlan } from "./planner.ts";
 import { decoderOf, encoderOf, storageOf } from "../schema/scalars.ts";
 import type { Struct } from "../schema/struct.ts";
 
@@ -11,12 +12,12 @@ const PLACES = Symbol("places");
 
 /** Records have many shapes, which makes each load from one slow, so an access needs only this one. */
 interface Backing {
-  /** By field: a scalar's address, or a reference's column. */
+  /** By field: a scalar's address, or the column of a reference or a text. */
   readonly [PLACES]: { readonly view: DataView; readonly places: readonly unknown[] };
 }
 
 function accessor(field: Field, index: number, writable: boolean): PropertyDescriptor & ThisType<Backing> {
-  if (readsOf(field) === "entity") {
+  if (readsOf(field) === "entity" || readsOf(field) === "text") {
     return {
       get(this: Backing): number {
         return (this[PLACES].places[index] as RefColumn).get(0);
@@ -59,20 +60,21 @@ function createRecord(fields: Fields, writable: boolean, view: DataView, places:
     accessorsByFields.set(fields, accessors);
   }
   const record = Object.defineProperty({}, PLACES, { value: { view, places } });
-  for (const [index, [name, { type }]] of Object.entries(fields).entries()) {
+  for (const [index, [name, field]] of Object.entries(fields).entries()) {
     Object.defineProperty(
       record,
       name,
-      type === "array" ? { value: places[index], enumerable: true } : accessors[index],
+      readsOf(field) === "list" ? { value: places[index], enumerable: true } : accessors[index],
     );
   }
   return Object.preventExtensions(record);
 }
 
 export function bindResource(fields: Fields, columns: readonly ColumnPlan[], view: DataView, ids: IdSpace): object {
-  const places = columns.map((column) => {
-    if (column.field.type === "array") return (bindColumn(column, view.buffer, ids) as ArrayColumn).values;
-    return readsOf(column.field) === "entity" ? bindColumn(column, view.buffer, ids) : column.address;
+  const places = declaredIn(columns).map((column) => {
+    if (/^(number|bigint|boolean|name)$/.test(readsOf(column.field))) return column.address;
+    const bound = bindColumn(column, view.buffer, ids);
+    return bound instanceof ArrayColumn ? bound.values : bound instanceof ListColumn ? bound.of(0) : bound;
   });
   return createRecord(fields, true, view, places);
 }

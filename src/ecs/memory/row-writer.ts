@@ -1,4 +1,6 @@
 import { RetickError, unknownName } from "../../errors.ts";
+import { ListColumn } from "../lists/list.ts";
+import { TextColumn } from "../lists/text.ts";
 import { ArrayColumn, RefColumn, type AnyColumn } from "./columns.ts";
 import type { ColumnPlan } from "./planner.ts";
 import { encoderOf, scalarOf } from "../schema/scalars.ts";
@@ -20,7 +22,8 @@ function setterOf(owner: string, plan: ColumnPlan, column: AnyColumn): Setter {
       elements.forEach((element, index) => setElement(column.index(row, index), element));
     };
   }
-  if (column instanceof RefColumn) return (row, value) => column.set(row, value as number);
+  if (column instanceof RefColumn || column instanceof ListColumn || column instanceof TextColumn)
+    return (row, value) => column.set(row, value as never);
   const encode = encoderOf(scalarOf(plan.field));
   return (row, value) => {
     (column as Record<number, Stored>)[row] = encode(value);

@@ -4,7 +4,7 @@ import { createMemory, instantiate, type Exports } from "../../wasm/instance.ts"
 import type { LoadedModule } from "../../wasm/module.ts";
 import { sharedModule } from "../../wasm/shared-module.ts";
 import { ThreadPool } from "../../wasm/thread-pool.ts";
-import { HEADER } from "./abi.ts";
+import { HEADER, PAGER } from "./abi.ts";
 import { describeFailure } from "./failures.ts";
 import { MAX_WORLD_BYTES, MIN_ROWS_PER_THREAD, type Layout } from "./layout.ts";
 
@@ -45,6 +45,8 @@ export class WorldMemory {
   settlings = 0;
   readonly wasmMemory: WebAssembly.Memory;
   readonly #exports: Exports;
+  /** That word of the pager, or 0. */
+  readonly #isAllWritten: number;
 
   constructor(
     layout: Layout,
@@ -71,6 +73,7 @@ export class WorldMemory {
     this.core = this.#exports = instantiate(module, wasmMemory, fail);
     this.context = layout.contexts[0];
     this.header = layout.header / 4;
+    this.#isAllWritten = layout.upkeep?.pages ? layout.upkeep.pages.address / 4 + PAGER.isAllWritten : 0;
     for (const [address, words] of layout.image) this.words.set(words, address / 4);
     this.pool = threads > 1 ? new ThreadPool(module, wasmMemory, this.#exports, threads, fail) : undefined;
   }
@@ -128,6 +131,12 @@ export class WorldMemory {
   open(): void {
     this.epoch++;
     this.gate.open = true;
+    this.touchAll();
+  }
+
+  /** Tells the paged hash that code with no write barrier runs. */
+  touchAll(): void {
+    if (this.#isAllWritten !== 0) this.words[this.#isAllWritten] = 1;
   }
 
   close(): void {
@@ -145,7 +154,9 @@ export class WorldMemory {
   settle(): void {
     if (!this.isUnsettled) return;
     this.settlings++;
-    this.core.settle(this.layout.header);
+    const { upkeep, header } = this.layout;
+    if (upkeep) this.core.settleAll(upkeep.address);
+    else this.core.settle(header);
   }
 
   requireOpen(change: string): void {

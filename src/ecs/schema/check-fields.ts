@@ -1,6 +1,6 @@
 import { readsOf, typesIn, type FieldType, type Place } from "./field-types.ts";
 import { RetickError, show, unknownName } from "../../errors.ts";
-import { ArrayField, EnumField, Field, type Fields } from "./fields.ts";
+import { ArrayField, CountedField, EnumField, Field, type Fields } from "./fields.ts";
 import { faultOf, scalarOf, typeOf } from "./scalars.ts";
 
 /** The field types that each place admits. */
@@ -47,9 +47,9 @@ export function checkFields(owner: string, fields: Fields, allowed: readonly Fie
 export function checkField(path: string, field: Field, allowed: readonly FieldType[]): void {
   if (!(field instanceof Field)) refuse(`${path} must be a field type such as t.f32, not ${show(field)}.`);
   if (!allowed.includes(field.type)) refuse(`${path} cannot be t.${field.type}. Use one of: ${allowed.join(", ")}.`);
+  if (field instanceof CountedField) return checkCounted(path, field, allowed);
   if (field instanceof ArrayField) {
-    const elementTypes = allowed.filter((type) => type !== "array");
-    checkField(`${path}[]`, field.element, elementTypes);
+    checkField(`${path}[]`, field.element, elementTypes(allowed));
     if (allowed === ALLOWED.setting) {
       if (field.length === undefined || typeof field.length === "number") return;
       refuse(`${path} is a setting, so its length must be a number or be left open.`);
@@ -72,6 +72,19 @@ export function checkField(path: string, field: Field, allowed: readonly FieldTy
   if (reads === "entity" || reads === "bytes") refuse(`${path} cannot have a default.`);
   const fault = faultOf(field, field.initial);
   if (fault) refuse(`The default of ${path} must be ${fault}, not ${show(field.initial)}.`);
+}
+
+const elementTypes = (allowed: readonly FieldType[]): FieldType[] =>
+  allowed.filter((type) => !/^(array|list|text)$/.test(type));
+
+function checkCounted(path: string, field: CountedField, allowed: readonly FieldType[]): void {
+  const { type, element, length } = field;
+  checkField(`${path}[]`, element, elementTypes(allowed));
+  const isFixed = typeof length === "number";
+  if (isFixed ? !(Number.isInteger(length) && length > 0) : !length || allowed === ALLOWED.payload)
+    refuse(`${path} needs the most that its t.${type} holds, as a whole number above 0, not ${show(length)}.`);
+  if ([field.initial, element.initial, field.min].some((given) => given !== undefined))
+    refuse(`${path} is t.${type}, which starts empty, and can have no default and no range of its own.`);
 }
 
 /** A range wider than its type would admit values that wrap when they are stored. */

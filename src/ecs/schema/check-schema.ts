@@ -3,7 +3,8 @@ import { show, unknownName } from "../../errors.ts";
 import { STREAM_TYPES, type StreamType } from "../../math/rng/index.ts";
 import { ALLOWED, checkField, checkFields, checkKeys, checkNames, refuse } from "./check-fields.ts";
 import { Field, type Fields } from "./fields.ts";
-import { mapValues, type Schema, type SchemaSpec, type TableSpec } from "./schema.ts";
+import { withRelation } from "./hidden.ts";
+import { mapValues, type HashChoice, type Schema, type SchemaSpec, type TableSpec } from "./schema.ts";
 import { flattenSettings, type SettingsSpec } from "./settings.ts";
 
 const MAX_KINDS = 255;
@@ -46,9 +47,7 @@ function completeStreams(streams: SchemaSpec["streams"] = []): Schema["streams"]
 
 function checkKinds({ kinds, components, grids }: Schema): void {
   checkNames("kind or grid", [...Object.keys(kinds), ...Object.keys(grids)]);
-  if (Object.keys(kinds).length > MAX_KINDS) refuse(`A simulation may declare at most ${MAX_KINDS} kinds.`);
-  for (const [name, { has, may, capacity }] of Object.entries(kinds)) {
-    if (capacity === undefined) refuse(`The kind "${name}" needs a capacity.`);
+  for (const [name, { has, may }] of Object.entries(kinds)) {
     checkNames(`component of "${name}"`, [...has, ...may]);
     for (const component of [...has, ...may]) {
       if (components[component]) continue;
@@ -102,7 +101,8 @@ export function checkSchema(spec: SchemaSpec, worldMembers: readonly string[]): 
     if (initial !== undefined)
       refuse(`scratch.${name} cannot have a default, since nothing resets it. Write it first.`);
   }
-  checkNames("component or resource", [...Object.keys(components), ...Object.keys(resources)], worldMembers);
+  const { relations = {} } = spec;
+  checkNames("component or resource", [components, resources, relations].flatMap(Object.keys), worldMembers);
   checkNames("custom state", Object.keys(state));
   for (const [name, fields] of Object.entries({ ...components, ...resources })) {
     checkFields(name, fields, ALLOWED.state);
@@ -118,6 +118,9 @@ export function checkSchema(spec: SchemaSpec, worldMembers: readonly string[]): 
     components,
     resources,
     kinds: completeKinds(spec.kinds),
+    relations: {},
+    watches: [],
+    hash: checkHash(spec.hash ?? "columns"),
     streams: completeStreams(spec.streams),
     events: completeTables("event", spec.events),
     commands: completeTables("command", spec.commands),
@@ -132,7 +135,16 @@ export function checkSchema(spec: SchemaSpec, worldMembers: readonly string[]): 
     if (!space?.check) refuse(`The space "${name}" must be made by lattice() or searchGrid().`);
     space.check(name, schema);
   }
-  return schema;
+  return checkKindCount(Object.entries(relations).reduce((more, entry) => withRelation(more, ...entry), schema));
+}
+
+export function checkKindCount(schema: Schema): Schema {
+  if (Object.keys(schema.kinds).length <= MAX_KINDS) return schema;
+  return refuse(`A simulation may declare at most ${MAX_KINDS} kinds. Each relation counts as one, and each watch.`);
+}
+
+export function checkHash(hash: HashChoice): HashChoice {
+  return hash === "columns" || hash === "paged" ? hash : refuse(unknownName("hash", hash, ["columns", "paged"]));
 }
 
 /** The settings that kernels can read: all but text and lists. */

@@ -67,6 +67,8 @@ const UNSIZED = {
   string: { reads: "text", exported: "text", places: ["setting"] },
   bytes: { reads: "bytes", exported: "text", places: ["asset"] },
   array: { reads: "list", exported: "text", places: ["state", "setting"] },
+  list: { reads: "list", exported: "text", places: ["state", "payload", "table"] },
+  text: { reads: "text", exported: "text", places: ["state", "payload", "table"] },
 } as const satisfies Record<string, Description>;
 
 export type Scalars = typeof SCALARS;

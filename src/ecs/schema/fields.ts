@@ -1,9 +1,15 @@
 import type { ArrayColumn, RefColumn } from "../memory/columns.ts";
+import type { List, ListColumn } from "../lists/list.ts";
+import type { TextColumn } from "../lists/text.ts";
 import { SCALAR_TYPES, type FieldType, type Scalars, type ScalarType, type ScalarTypeIn } from "./field-types.ts";
 import type { STORAGE } from "./storage.ts";
 
 /** A number, the dotted path of a setting, or a function of the settings and the number of players. */
 export type Size<Settings = never> = number | string | ((settings: Settings, players: number) => number);
+
+/** A field is made before its simulation, so its settings cannot be inferred: annotate them to have them checked. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export type FieldSize = Size<any>;
 
 /** The type of one field. `Value` is what one entry reads as; `Column` is what holds one entry per entity. */
 export class Field<Value = unknown, Column = unknown> {
@@ -55,6 +61,35 @@ export class ArrayField<Element extends Field = Field> extends Field<
   }
 }
 
+/** Up to `length` elements. It is stored as an array with zeros after its last, and a column that counts them. */
+export class CountedField<Value = unknown, Column = unknown> extends Field<Value, Column> {
+  readonly element: Field;
+  readonly length: Size;
+
+  constructor(type: "list" | "text", element: Field, length: Size) {
+    super(type);
+    this.element = element;
+    this.length = length;
+  }
+}
+
+export type ListField<Value = unknown> = CountedField<readonly Value[], ListColumn<Value>>;
+
+/** Whether a row of it has many elements. */
+export const hasElements = (field: Field): field is ArrayField | CountedField =>
+  field instanceof ArrayField || field instanceof CountedField;
+
+/** What a counted field's name is followed by, in the name of the column that counts it. */
+export const COUNT_SUFFIX = { list: ".length", text: ".bytes" } as const;
+
+/** The fields as columns hold them: each as declared, and then the count of each list and text. */
+export function storedFields(fields: Fields): Fields {
+  const counts = Object.entries(fields).flatMap(([name, field]) =>
+    field instanceof CountedField ? [[name + COUNT_SUFFIX[field.type as "list"], t.u32]] : [],
+  );
+  return { ...fields, ...Object.fromEntries(counts) };
+}
+
 function copyWith<F extends Field>(field: F, changes: Partial<Field>): F {
   return Object.assign(Object.create(Object.getPrototypeOf(field)), field, changes);
 }
@@ -62,9 +97,13 @@ function copyWith<F extends Field>(field: F, changes: Partial<Field>): F {
 export type Fields = Readonly<Record<string, Field>>;
 export type ValuesOf<F extends Fields> = { -readonly [Name in keyof F]: F[Name]["$value"] };
 export type ColumnsOf<F extends Fields> = { readonly [Name in keyof F]: F[Name]["$column"] };
-/** A resource: scalars read and write as plain properties, arrays as typed arrays. */
+/** A resource: scalars and text read and write as plain properties, arrays as typed arrays, and lists as a `List`. */
 export type RecordOf<F extends Fields> = {
-  -readonly [Name in keyof F]: F[Name] extends ArrayField<infer Element> ? Element["$column"] : F[Name]["$value"];
+  -readonly [Name in keyof F]: F[Name]["$column"] extends ListColumn<infer Value>
+    ? List<Value>
+    : F[Name] extends ArrayField<infer Element>
+      ? Element["$column"]
+      : F[Name]["$value"];
 };
 
 interface ValueByReads {
@@ -104,8 +143,13 @@ const otherFields = {
   /** One of up to 256 names. It reads as the name; a column holds the name's index. */
   enum: <const Name extends string>(values: readonly Name[]): EnumField<Name> => new EnumField(values),
   /** A fixed number of elements. Only a setting may leave the length open. */
-  array: <Element extends Field>(element: Element, length?: Size): ArrayField<Element> =>
+  array: <Element extends Field>(element: Element, length?: FieldSize): ArrayField<Element> =>
     new ArrayField(element, length),
+  /** Up to `maxLength` elements. It starts empty. */
+  list: <Element extends Field>(element: Element, maxLength: FieldSize): ListField<Element["$value"]> =>
+    new CountedField("list", element, maxLength),
+  /** A string of up to `maxBytes` bytes in UTF-8. It starts empty. */
+  text: (maxBytes: FieldSize): CountedField<string, TextColumn> => new CountedField("text", readyFields.u8, maxBytes),
 } as const;
 
 /**
@@ -123,7 +167,7 @@ const otherFields = {
  * const schema = defineSchema({
  *   settings: { frogs: t.u32.range(1, 500).default(20) },
  *   input: { dx: t.axis, jump: t.bool },
- *   components: { Frog: { mood: t.enum(["calm", "hungry"]), prey: t.ref, trail: t.array(t.f32, 8) } },
+ *   components: { Frog: { name: t.text(16), mood: t.enum(["calm", "hungry"]), prey: t.ref, trail: t.list(t.f32, 8) } },
  *   kinds: { frog: { capacity: "frogs", has: ["Frog"] } },
  * });
  * ```

@@ -9,14 +9,14 @@ import {
   type Scale,
   type TypeEntry,
 } from "./field-types.ts";
-import { ArrayField, EnumField, type Field } from "./fields.ts";
+import { EnumField, hasElements, type Field } from "./fields.ts";
 import type { Storage, Stored } from "./storage.ts";
 
 export { ANGLE_STEP, AXIS_STEPS } from "./field-types.ts";
 
 /** The field itself, or an array's element. */
 export function scalarOf(field: Field): Field {
-  return field instanceof ArrayField ? field.element : field;
+  return hasElements(field) ? field.element : field;
 }
 
 /** The entry of a scalar field, or of an array's element. Strings and bytes are only in `FIELD_TYPES`. */

@@ -4,12 +4,27 @@ import type { Field, Fields, Size } from "./fields.ts";
 import type { SettingsOf, SettingsSpec } from "./settings.ts";
 
 export interface KindSpec<Settings = never, Component extends string = string> {
-  /** The most that can be alive at once. */
-  readonly capacity: Size<Settings>;
+  /** The most that can be alive at once. Left out, it is 262,144, or less in a world of very many kinds and fields. */
+  readonly capacity?: Size<Settings>;
   /** The components that it always has. */
   readonly has?: readonly Component[];
   /** The components that it may gain and lose. */
   readonly may?: readonly Component[];
+}
+
+/** Links from one entity, the source, to another, the target. */
+export interface RelationSpec<Settings = never, F = Fields, Kind extends string = string> {
+  /** What each link holds. */
+  readonly fields?: F;
+  /** The kinds that may be a source, and those that may be a target: all unless given. */
+  readonly from?: readonly Kind[];
+  readonly to?: readonly Kind[];
+  /** A source has at most one target, which a new link replaces. */
+  readonly exclusive?: boolean;
+  /** What a target's despawn does to its sources: they lose the link (`unlink`, the default), or go too (`cascade`). */
+  readonly onDespawn?: "unlink" | "cascade";
+  /** The most links at once. Left out, it is as a kind's. */
+  readonly capacity?: Size<Settings>;
 }
 
 /** A type of event or presentation command. */
@@ -58,6 +73,7 @@ export interface Shape {
   scratch: Fields;
   state: object;
   spaces: object;
+  relations?: object;
 }
 
 /** What a world is made of. The type parameters are inferred, one for each member. */
@@ -75,6 +91,7 @@ export interface SchemaSpec<
   Scratch extends Fields = Fields,
   State = Record<string, unknown>,
   Spaces = Record<string, unknown>,
+  Relations = Groups,
 > {
   readonly settings?: Settings;
   readonly assets?: { readonly [Name in Asset]: Field<Uint8Array> };
@@ -86,6 +103,11 @@ export interface SchemaSpec<
   readonly kinds?: {
     readonly [Name in Kind]: KindSpec<NoInfer<SettingsOf<Settings>>, NoInfer<keyof Components & string>>;
   };
+  readonly relations?: {
+    readonly [Name in keyof Relations]: RelationSpec<NoInfer<SettingsOf<Settings>>, Relations[Name], NoInfer<Kind>>;
+  };
+  /** With `paged`, a hash, a snapshot and a restore cost what has changed, and not what exists. */
+  readonly hash?: HashChoice;
   /** Random streams: a list of names, each a `pcg64`, or the algorithm or `"keyed"` by name. */
   readonly streams?: Streams;
   readonly events?: { readonly [Name in keyof Events]: TableSpec<NoInfer<SettingsOf<Settings>>, Events[Name]> };
@@ -103,9 +125,28 @@ export interface SchemaSpec<
   readonly constants?: Constants;
 }
 
+export type HashChoice = "columns" | "paged";
+
 export interface Constants {
   readonly f32?: Readonly<Record<string, number>>;
   readonly i32?: Readonly<Record<string, number>>;
+}
+
+export interface CheckedKind extends KindSpec {
+  readonly has: readonly string[];
+  readonly may: readonly string[];
+  /** The engine made it, for a relation or a watch. No query matches it. */
+  readonly isHidden?: boolean;
+  /** In place of a capacity: the kinds whose capacities it has together. */
+  readonly sizedBy?: readonly string[];
+}
+
+export type CheckedRelation = Required<Pick<RelationSpec, "from" | "to" | "exclusive" | "onDespawn">>;
+
+/** A component that a system asks about with `Added`, `Removed` or `Changed`. */
+export interface WatchSpec {
+  readonly system: string;
+  readonly component: string;
 }
 
 /** A declaration with every member present and checked. */
@@ -115,7 +156,10 @@ export interface Schema {
   readonly input: Fields;
   readonly components: Groups;
   readonly resources: Groups;
-  readonly kinds: Readonly<Record<string, Required<KindSpec>>>;
+  readonly kinds: Readonly<Record<string, CheckedKind>>;
+  readonly relations: Readonly<Record<string, CheckedRelation>>;
+  readonly watches: readonly WatchSpec[];
+  readonly hash: HashChoice;
   readonly streams: Readonly<Record<string, StreamType>>;
   readonly events: Readonly<Record<string, Required<TableSpec>>>;
   readonly commands: Readonly<Record<string, Required<TableSpec>>>;

@@ -18,10 +18,26 @@ export interface StructMember {
 function codecOf(field: Field): Pick<StructMember, "encode" | "decode"> {
   if (typeOf(field).reads !== "entity") return { encode: encoderOf(field), decode: decoderOf(field) };
   // An id plus one, so that neutral bytes stand for no entity.
-  return { encode: (id) => BigInt((id as number) + 1), decode: (stored) => Number(stored) - 1 };
+  return { encode: (id) => BigInt((id as number) + 1), decode: (stored) => idIn(stored as bigint) };
 }
 
-/** Scalars packed in declared order with no padding: one player's input, an action's payload, the kernels' settings. */
+/** While an action waits, a reference in it has this bit, its entity's stamp from bit 31 on, and the id below that. */
+export const STAMPED = 1n << 63n;
+export const idIn = (stored: bigint): number => (stored < STAMPED ? Number(stored) - 1 : Number(stored & 0x7fffffffn));
+
+export function memberOf(name: string, field: Field, offset: number): StructMember {
+  const type = typeOf(field);
+  return { name, field, type, offset, read: type.read, write: type.write, ...codecOf(field) };
+}
+
+export function writeMember(member: StructMember, view: DataView, at: number, value: unknown, what: string): void {
+  const { name, field, type } = member;
+  const fault = faultOf(field, value, type);
+  if (fault) throw new RetickError("input", `The ${what} field "${name}" must be ${fault}, not ${show(value)}.`);
+  member.write(view, at, member.encode(normalize(field, value, type)));
+}
+
+/** Scalars packed in declared order with no padding: one player's input, an action's scalars, the kernels' settings. */
 export class Struct {
   readonly members: readonly StructMember[];
   readonly bytes: number;
@@ -34,10 +50,9 @@ export class Struct {
   constructor(fields: Fields) {
     let offset = 0;
     this.members = Object.entries(fields).map(([name, field]) => {
-      const type = typeOf(field);
-      const { bytes, read, write } = type;
-      offset += bytes;
-      return { name, field, type, offset: offset - bytes, read, write, ...codecOf(field) };
+      const member = memberOf(name, field, offset);
+      offset += member.type.bytes;
+      return member;
     });
     this.bytes = offset;
     this.#byName = new Map(this.members.map((member) => [member.name, member]));
@@ -46,16 +61,18 @@ export class Struct {
     this.write(new DataView(this.neutral.buffer), 0, defaults, "default");
   }
 
+  member(name: string, what: string, known: Iterable<string> = this.#byName.keys()): StructMember {
+    const member = this.#byName.get(name);
+    if (!member) throw new RetickError("input", unknownName(`${what} field`, name, known));
+    return member;
+  }
+
   /** Checks and quantises the fields that `values` has. The others keep their bytes. */
   write(view: DataView, at: number, values: object, what: string): void {
     for (const name in values) {
-      const member = this.#byName.get(name);
-      if (!member) throw new RetickError("input", unknownName(`${what} field`, name, this.#byName.keys()));
+      const member = this.#byName.get(name) ?? this.member(name, what);
       const value = (values as Record<string, unknown>)[name];
-      if (value === undefined) continue;
-      const fault = faultOf(member.field, value, member.type);
-      if (fault) throw new RetickError("input", `The ${what} field "${name}" must be ${fault}, not ${show(value)}.`);
-      member.write(view, at + member.offset, member.encode(normalize(member.field, value, member.type)));
+      if (value !== undefined) writeMember(member, view, at + member.offset, value, what);
     }
   }
 
@@ -101,9 +118,12 @@ function soundBytesOf(member: StructMember): boolean[] {
   return Array.from({ length: 256 }, (_, byte) => isSound(member, member.read(view, byte)));
 }
 
-function isSound({ field, type, encode, decode }: StructMember, stored: Stored): boolean {
+export function isSound({ field, type, encode, decode }: StructMember, stored: Stored, mayBeLeftOut = true): boolean {
   const value = decode(stored);
   if (type.scale !== undefined || type.reads === "boolean") return encode(value) === stored;
   // A neutral field is zero even where its range leaves zero out.
-  return faultOf(field, value, type) === undefined || (!stored && field.initial === undefined && !Number.isNaN(stored));
+  return (
+    faultOf(field, value, type) === undefined ||
+    (mayBeLeftOut && !stored && field.initial === undefined && !Number.isNaN(stored))
+  );
 }

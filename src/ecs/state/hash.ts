@@ -2,7 +2,7 @@ import { HEADER, WORKSPACE_BYTES } from "../memory/abi.ts";
 import type { WorldMemory } from "../memory/world-memory.ts";
 
 /** Names what a hash covers and how, so that a recording made under another scheme is told apart. */
-export const HASH_SCHEME = "xxh3-64-columns-1";
+export const HASH_SCHEMES = { columns: "xxh3-64-columns-1", paged: "xxh3-64-pages-1" } as const;
 
 const STRIPE_BYTES = 64;
 const PIECE_BYTES = WORKSPACE_BYTES / 2;
@@ -41,11 +41,12 @@ export function digestOf({ core, bytes: all, layout }: WorldMemory, bytes: Uint8
   return core.xxh3End(state, data, bytes.length - at, bytes.length);
 }
 
-/** XXH3-64 of the little-endian XXH3-64 digests of every column, in order. A NaN is an error. */
-export function hashState(memory: WorldMemory, custom: readonly Uint8Array[]): string {
+/** By the paged scheme if a pager is given, and otherwise by columns. A NaN is an error. */
+export function hashState(memory: WorldMemory, custom: readonly Uint8Array[], pager?: number): string {
   const { words, header, view, layout } = memory;
-  const customDigests = words[header + HEADER.digests] + layout.state.extents.length * 8;
+  const customDigests = words[header + HEADER.digests] + (pager ? 1 : layout.state.extents.length) * 8;
   custom.forEach((bytes, index) => view.setBigInt64(customDigests + index * 8, digestOf(memory, bytes), true));
-  memory.core.hashState(memory.context, custom.length);
+  if (pager) memory.core.hashPages(pager, custom.length);
+  else memory.core.hashState(memory.context, custom.length);
   return readHash(memory, HEADER.stateHash);
 }

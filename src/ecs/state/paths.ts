@@ -5,3 +5,7 @@ export function pathOf({ kind, name, length }: ColumnInfo, index: number): strin
   const slot = kind === undefined ? "" : `${kind}[${Math.floor(index / (length ?? 1))}].`;
   return length === undefined ? slot + name : `${slot}${name}[${index % length}]`;
 }
+
+/** A whole column's name: `kind[].Component.field`. */
+export const keyOf = ({ kind, name }: Pick<ColumnInfo, "kind" | "name">): string =>
+  kind === undefined ? name : `${kind}[].${name}`;

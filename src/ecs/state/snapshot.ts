@@ -14,7 +14,7 @@ export interface State {
   readonly bytes: Uint8Array;
 }
 
-function slotsOf({ words }: WorldMemory, kind: KindPlan): number {
+export function slotsOf({ words }: WorldMemory, kind: KindPlan): number {
   return words[kind.address / 4 + KIND.end] - kind.begin;
 }
 
@@ -74,10 +74,14 @@ function refsAreSound(kinds: readonly KindPlan[], view: DataView, start: number,
   return true;
 }
 
+/** A rollback restores one session's snapshots in another on every tick. */
+const alikeColumns = new WeakMap<State["columns"], State["columns"]>();
+
 /** Refuses a state that this world cannot hold, before anything is changed. Gives each kind's number of slots. */
 export function checkState({ layout }: WorldMemory, { columns, sizes, bytes }: State): number[] {
   const isForeign = columns !== layout.state.columns;
-  if (isForeign) checkColumns(layout.state.columns, columns);
+  if (isForeign && alikeColumns.get(columns) !== layout.state.columns) checkColumns(layout.state.columns, columns);
+  alikeColumns.set(columns, layout.state.columns);
   if (sizes.length !== columns.length || sizes.reduce((sum, size) => sum + size, 0) !== bytes.length) {
     throw new RetickError("corrupt", "The snapshot's sizes do not add up to its bytes.");
   }
@@ -115,18 +119,24 @@ export function customBytesOf({ columns, sizes, bytes }: State): Uint8Array[] {
 }
 
 /** Where a kind always has a component that others may lose, who has it follows from the stamps and is not saved. */
-function markPresent({ layout, bytes, words }: WorldMemory, { begin, has }: KindPlan, slots: number): void {
+export function markPresent(
+  { layout, bytes, words }: WorldMemory,
+  { begin, has }: KindPlan,
+  from: number,
+  to: number,
+): void {
   const stamps = layout.stamps.address / 4;
   for (const name of has) {
     const present = layout.components[name].present?.address;
     if (present === undefined) continue;
-    for (let id = begin; id < begin + slots; id++) bytes[present + id] = words[stamps + id] === 0 ? 0 : 1;
+    for (let id = begin + from; id < begin + to; id++) bytes[present + id] = words[stamps + id] === 0 ? 0 : 1;
   }
 }
 
 /** Writes a checked state in place, so that every view of the memory stays valid. */
 export function writeState(memory: WorldMemory, { sizes, bytes }: State, slots: readonly number[]): void {
   let at = 0;
+  memory.touchAll();
   memory.layout.state.extents.forEach((extent, index) => {
     const size = sizes[index];
     const before = liveBytes(memory, extent);
@@ -135,7 +145,7 @@ export function writeState(memory: WorldMemory, { sizes, bytes }: State, slots: 
     at += size;
   });
   for (const kind of memory.layout.kinds) {
-    markPresent(memory, kind, Math.max(slots[kind.index], slotsOf(memory, kind)));
+    markPresent(memory, kind, 0, Math.max(slots[kind.index], slotsOf(memory, kind)));
     memory.core.reindex(kind.address, slots[kind.index]);
   }
 }

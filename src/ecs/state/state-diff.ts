@@ -1,3 +1,5 @@
+import { isHidden } from "../schema/hidden.ts";
+import { keyOf } from "./paths.ts";
 import type { State } from "./snapshot.ts";
 import { isStampColumn, readColumns, type ColumnReader, type FieldValue } from "./state-reader.ts";
 
@@ -8,7 +10,12 @@ export function* differingValues(a: ColumnReader, b: ColumnReader): Generator<nu
     return;
   }
   const [first, second, size] = [a.bytes, b.bytes, a.valueBytes];
-  for (let at = 0, end = Math.max(first.length, second.length); at < end; at++) {
+  const [firstWords, secondWords] = [first, second].map(
+    (bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+  );
+  const [lastWord, end] = [Math.min(first.length, second.length) - 4, Math.max(first.length, second.length)];
+  for (let at = 0; at < end; at++) {
+    while (at < lastWord && firstWords.getInt32(at, true) === secondWords.getInt32(at, true)) at += 4;
     if ((first[at] ?? 0) === (second[at] ?? 0)) continue;
     const index = Math.floor(at / size);
     yield index;
@@ -40,24 +47,42 @@ export interface StateChanges {
   readonly fields: readonly FieldChange[];
 }
 
-/** Compares two states of one world. */
-export function changesBetween(before: State, after: State): StateChanges {
-  const changes = { spawned: [] as string[], despawned: [] as string[], fields: [] as FieldChange[] };
+/** The columns that a user declared, each as it was and as it is. */
+function pairsOf(before: State, after: State): [ColumnReader, ColumnReader][] {
   const later = readColumns(after);
-  const replaced = new Set<number>();
-  readColumns(before).forEach((old, column) => {
-    const now = later[column];
+  return readColumns(before).flatMap((old, column) => (isHidden(keyOf(old.info)) ? [] : [[old, later[column]]]));
+}
+
+function changedFields(pairs: readonly [ColumnReader, ColumnReader][]): FieldChange[] {
+  const fields: FieldChange[] = [];
+  let replaced = new Set<number>();
+  for (const [old, now] of pairs) {
     const isStamps = isStampColumn(old.info);
-    if (isStamps || old.info.kind === undefined) replaced.clear();
-    for (const index of differingValues(old, now)) {
-      if (isStamps) {
-        replaced.add(index);
-        if (old.value(index) !== 0) changes.despawned.push(`${old.info.kind}[${index}]`);
-        if (now.value(index) !== 0) changes.spawned.push(`${old.info.kind}[${index}]`);
-      } else if (!replaced.has(old.slotOf(index))) {
-        changes.fields.push({ path: old.path(index), before: old.value(index), after: now.value(index) });
-      }
+    if (isStamps || old.info.kind === undefined) replaced = new Set(isStamps ? differingValues(old, now) : []);
+    for (const index of isStamps ? [] : differingValues(old, now)) {
+      if (!replaced.has(old.slotOf(index)))
+        fields.push({ path: old.path(index), before: old.value(index), after: now.value(index) });
     }
-  });
-  return changes;
+  }
+  return fields;
+}
+
+/** Compares two states of one world. The fields, which cost the most, are listed only when they are read. */
+export function changesBetween(before: State, after: State): StateChanges {
+  const pairs = pairsOf(before, after);
+  const [spawned, despawned]: string[][] = [[], []];
+  for (const [old, now] of pairs.filter(([{ info }]) => isStampColumn(info))) {
+    for (const index of differingValues(old, now)) {
+      if (old.value(index) !== 0) despawned.push(`${old.info.kind}[${index}]`);
+      if (now.value(index) !== 0) spawned.push(`${old.info.kind}[${index}]`);
+    }
+  }
+  let fields: FieldChange[] | undefined;
+  return {
+    spawned,
+    despawned,
+    get fields(): FieldChange[] {
+      return (fields ??= changedFields(pairs));
+    },
+  };
 }

@@ -1,10 +1,11 @@
 import { STREAM_WORDS } from "../../math/rng/index.ts";
 import { EXTENT, HEADER, KIND, wordsOf } from "../memory/abi.ts";
 import type { ScalarTypeIn } from "../schema/field-types.ts";
-import { ArrayField, EnumField, t, type Field } from "../schema/fields.ts";
+import { EnumField, hasElements, t, type Field } from "../schema/fields.ts";
 import type { KindPlan, StateLayout } from "../memory/layout.ts";
 import { floatBytes, type ColumnPlan, type Planner } from "../memory/planner.ts";
 import { scalarOf, storageOf } from "../schema/scalars.ts";
+import { nameInPaths } from "../schema/hidden.ts";
 import type { Schema } from "../schema/schema.ts";
 
 /** One column of a world's state, described well enough to read it without the simulation's code. */
@@ -15,7 +16,7 @@ export interface ColumnInfo {
   readonly name: string;
   /** `bytes` is custom state. */
   readonly type: ScalarTypeIn<"state"> | "bytes";
-  /** The elements in a row, if it is an array. */
+  /** The elements in a row, if it is an array. That of a list has a column `NAME.length`, and that of a text `NAME.bytes`. */
   readonly length?: number;
   /** An enum's names. */
   readonly values?: readonly string[];
@@ -44,16 +45,30 @@ interface Entry extends StateExtent {
 
 type Placed = Pick<ColumnPlan, "field" | "address" | "length" | "rowBytes">;
 
-function entry(name: string, { field, address, length, rowBytes }: Placed, kind?: KindPlan): Entry {
+export function infoOf(
+  name: string,
+  { field, length }: Pick<ColumnPlan, "field" | "length">,
+  kind?: string,
+): ColumnInfo {
   const scalar = scalarOf(field);
-  const info: ColumnInfo = {
-    ...(kind && { kind: kind.name }),
+  return {
+    ...(kind !== undefined && { kind }),
     name,
     type: scalar.type as ColumnInfo["type"],
-    ...(field instanceof ArrayField && { length }),
+    ...(hasElements(field) && { length }),
     ...(scalar instanceof EnumField && { values: scalar.values }),
   };
-  return { info, field, address: address + (kind?.begin ?? 0) * rowBytes, rowBytes, kind };
+}
+
+function entry(name: string, placed: Placed, kind?: KindPlan): Entry {
+  const { field, address, rowBytes } = placed;
+  return {
+    info: infoOf(name, placed, kind?.name),
+    field,
+    address: address + (kind?.begin ?? 0) * rowBytes,
+    rowBytes,
+    kind,
+  };
 }
 
 function single(name: string, field: Field, address: number, length = 1): Entry {
@@ -66,7 +81,7 @@ function kindEntries(kind: KindPlan, { stamps, components }: StateLayout): Entry
     entry("stamp", stamps, kind),
     ...[...kind.has, ...kind.may].flatMap((name) => {
       const { columns, present } = components[name];
-      const fields = columns.map((column) => entry(`${name}.${column.name}`, column, kind));
+      const fields = columns.map((column) => entry(`${nameInPaths(name)}.${column.name}`, column, kind));
       return present && kind.may.includes(name) ? [entry(name, present, kind), ...fields] : fields;
     }),
   ];

@@ -1,5 +1,7 @@
 import { SLOT_BITS, SLOT_MASK } from "../memory/abi.ts";
-import { pathOf } from "./paths.ts";
+import { textOf } from "../lists/text.ts";
+import { COUNT_SUFFIX } from "../schema/fields.ts";
+import { keyOf, pathOf } from "./paths.ts";
 import { SCALAR_TYPES } from "../schema/field-types.ts";
 import type { State } from "./snapshot.ts";
 import type { ColumnInfo } from "./state-plan.ts";
@@ -14,14 +16,17 @@ export class ColumnReader {
   readonly info: ColumnInfo;
   readonly bytes: Uint8Array;
   /** The size of one value. Custom state is one value. */
-  readonly valueBytes: number;
+  valueBytes: number;
   /** The number of values: rows, times an array's length. */
-  readonly count: number;
+  count: number;
+  /** For a list: how many elements each row has. */
+  readonly counts: ColumnReader | undefined;
   readonly #view: DataView;
   readonly #kinds: readonly string[];
 
-  constructor(info: ColumnInfo, bytes: Uint8Array, kinds: readonly string[]) {
+  constructor(info: ColumnInfo, bytes: Uint8Array, kinds: readonly string[], counts?: ColumnReader) {
     this.info = info;
+    this.counts = counts;
     this.bytes = bytes;
     this.valueBytes = info.type === "bytes" ? bytes.length : SCALAR_TYPES[info.type].bytes;
     this.count = info.type === "bytes" ? 1 : Math.floor(bytes.length / this.valueBytes);
@@ -35,6 +40,12 @@ export class ColumnReader {
 
   slotOf(index: number): number {
     return Math.floor(index / (this.info.length ?? 1));
+  }
+
+  /** The elements that a row has now. */
+  lengthAt(slot: number): number {
+    const { length = 1 } = this.info;
+    return this.counts ? Math.min(this.counts.value(slot) as number, length) : length;
   }
 
   /** Past the last value lie dead slots, which are zero. */
@@ -57,12 +68,52 @@ export class ColumnReader {
 
 const ZEROS = new DataView(new ArrayBuffer(8));
 
-export function readColumns({ columns, sizes, bytes }: State): ColumnReader[] {
+/** A text is one value in each row. */
+class TextReader extends ColumnReader {
+  readonly #sizes: ColumnReader;
+
+  constructor({ length = 0, ...info }: ColumnInfo, bytes: Uint8Array, sizes: ColumnReader) {
+    super(info, bytes, []);
+    this.valueBytes = length;
+    this.count = sizes.count;
+    this.#sizes = sizes;
+  }
+
+  override value(row: number): string {
+    const start = row * this.valueBytes;
+    return textOf(this.bytes.subarray(start, start + Math.min(this.#sizes.value(row) as number, this.valueBytes)));
+  }
+}
+
+export const isText = (reader: ColumnReader): boolean => reader instanceof TextReader;
+
+/** Of the column that counts a list's elements or a text's bytes. */
+export const isCount = ({ name }: ColumnInfo): boolean => /\.\w+\.(length|bytes)$/.test(name);
+
+/** `pieces` has each column's bytes. */
+export function readersOf(columns: readonly ColumnInfo[], pieces: readonly Uint8Array[]): ColumnReader[] {
   const kinds = columns.flatMap(({ kind, name }) =>
     kind === undefined && name.startsWith(SPAWNED_PREFIX) ? name.slice(SPAWNED_PREFIX.length) : [],
   );
+  const readers = pieces.map((bytes, index) => new ColumnReader(columns[index], bytes, kinds));
+  const counts = new Map(
+    readers.flatMap((reader) => (/\.(length|bytes)$/.test(reader.info.name) ? [[keyOf(reader.info), reader]] : [])),
+  );
+  return readers.map((reader) => {
+    const { info, bytes } = reader;
+    const [list, text] = [COUNT_SUFFIX.list, COUNT_SUFFIX.text].map((suffix) =>
+      info.length === undefined ? undefined : counts.get(keyOf(info) + suffix),
+    );
+    return text ? new TextReader(info, bytes, text) : list ? new ColumnReader(info, bytes, kinds, list) : reader;
+  });
+}
+
+export function readColumns({ columns, sizes, bytes }: State): ColumnReader[] {
   let at = 0;
-  return columns.map((info, index) => new ColumnReader(info, bytes.subarray(at, (at += sizes[index])), kinds));
+  return readersOf(
+    columns,
+    sizes.map((size) => bytes.subarray(at, (at += size))),
+  );
 }
 
 export const isStampColumn = ({ kind, name }: ColumnInfo): boolean => kind !== undefined && name === "stamp";

@@ -1,6 +1,7 @@
 // Inputs and actions from a table, in the form that the export of ticks has.
 
 import { EnumField, type Field } from "../../ecs/schema/fields.ts";
+import type { Payload } from "../../ecs/schema/payload.ts";
 import { typeOf } from "../../ecs/schema/scalars.ts";
 import { Struct } from "../../ecs/schema/struct.ts";
 import { messageOf, RetickError, show, unknownName } from "../../errors.ts";
@@ -51,6 +52,16 @@ function valuesIn(cells: JsonObject, struct: Struct, table: Spelling, what: stri
   return bytes;
 }
 
+function payloadIn(cells: JsonObject, { scalars, counted }: Payload): JsonObject {
+  const spelling = { decimalMark: "." } as const;
+  const lists = counted.map(({ name, field, isText }) => {
+    const cell = cells[name];
+    return [name, Array.isArray(cell) && !isText ? cell.map((each) => valueIn(each, field, spelling)) : cell];
+  });
+  const rest = Object.entries(cells).filter(([name]) => !counted.some((member) => member.name === name));
+  return { ...valuesIn(Object.fromEntries(rest), scalars, spelling, "payload"), ...Object.fromEntries(lists) };
+}
+
 function actionsIn(cell: unknown, player: number, { actionTypes, definition }: Simulation): EncodedAction[] {
   const example = '[{"type":"NAME","payload":{}}]';
   let list = cell ?? [];
@@ -62,7 +73,7 @@ function actionsIn(cell: unknown, player: number, { actionTypes, definition }: S
   if (!Array.isArray(list) || !list.every(isObject)) throw new Error(`The actions must be a list such as ${example}.`);
   return list.map(({ payload = {}, ...action }) => {
     const { struct } = actionTypes.get(action.type as string);
-    const values = isObject(payload) ? valuesIn(payload, struct, { decimalMark: "." }, "payload") : payload;
+    const values = isObject(payload) ? payloadIn(payload, struct) : payload;
     return actionTypes.encode({ ...action, player, payload: values } as AnyAction, definition.players.max);
   });
 }

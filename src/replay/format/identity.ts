@@ -1,6 +1,7 @@
-import { HASH_SCHEME } from "../../ecs/state/hash.ts";
+import { HASH_SCHEMES } from "../../ecs/state/hash.ts";
+import { declaredCapacities } from "../../ecs/memory/capacities.ts";
 import type { Backend } from "../../ecs/memory/world-memory.ts";
-import { resolveCount, resolveSettings, settingsToJson, type Settings } from "../../ecs/schema/settings.ts";
+import { resolveSettings, settingsToJson, type Settings } from "../../ecs/schema/settings.ts";
 import { RetickError, show } from "../../errors.ts";
 import type { SimulationShape } from "../../sim/definition.ts";
 import type { SessionCache } from "../../sim/session-cache.ts";
@@ -38,7 +39,8 @@ export function parseSeed(digits: string): Seed {
   return Number.isSafeInteger(Number(digits)) ? Number(digits) : BigInt(digits);
 }
 
-export function identityOf({ simulation, seed, players, settings }: Session): Identity {
+export function identityOf(session: Session): Identity {
+  const { simulation, seed, players, settings, state } = session;
   return {
     simulation: simulation.definition.id,
     rulesVersion: simulation.definition.rules,
@@ -46,7 +48,7 @@ export function identityOf({ simulation, seed, players, settings }: Session): Id
     players,
     settings: JSON.parse(settingsToJson(settings)),
     assets: simulation.assetDigests,
-    hashScheme: HASH_SCHEME,
+    hashScheme: state.hashScheme,
     engineVersion: VERSION,
   };
 }
@@ -93,19 +95,21 @@ export function startAs<S extends SimulationShape>(
   const { backend, threads, sessions } = options;
   const { schema } = simulation.definition;
   const { seed, players, hashScheme } = identity;
-  if (hashScheme !== HASH_SCHEME) {
-    incompatible(`The file's hashes are by the scheme ${show(hashScheme)}, not "${HASH_SCHEME}". Update retick.`);
+  if (hashScheme !== HASH_SCHEMES.columns && hashScheme !== HASH_SCHEMES[schema.hash]) {
+    const remedy = hashScheme === HASH_SCHEMES.paged ? 'Give the simulation `hash: "paged"`.' : "Update retick.";
+    incompatible(
+      `The file's hashes are by the scheme ${show(hashScheme)}, not "${HASH_SCHEMES[schema.hash]}". ${remedy}`,
+    );
   }
   checkAssets(untyped(simulation), identity);
   try {
     const settings = resolveSettings(schema.settings, identity.settings);
-    const capacities = Object.entries(schema.kinds).map(([name, { capacity }]) =>
-      resolveCount(capacity, { settings, players }, `The capacity of the kind "${name}"`),
-    );
-    const entities = capacities.reduce((sum, capacity) => sum + capacity, 0);
+    const entities = declaredCapacities(schema, { settings, players }).reduce<number>((sum, own = 0) => sum + own, 0);
     checkLimit(limits, "entities", entities);
     const start = { seed, players, settings, backend, threads } as StartOptions<S>;
-    return sessions ? sessions.start(simulation, start) : simulation.start(start);
+    const session = sessions ? sessions.start(simulation, start) : simulation.start(start);
+    session.state.hashBy(hashScheme === HASH_SCHEMES.paged ? "paged" : "columns");
+    return session;
   } catch (cause) {
     if (!(cause instanceof RetickError && cause.code === "settings")) throw cause;
     throw new RetickError("incompatible", `The simulation cannot start as the file asks. ${cause.message}`, { cause });

@@ -2,7 +2,7 @@ import { RetickError, show, unknownName } from "../../errors.ts";
 
 /** What a file may ask of its reader. Each is checked before anything of that size is made. */
 export interface Limits {
-  /** The capacities of all kinds together. */
+  /** The declared capacities of all kinds together. */
   readonly entities: number;
   /** The last tick. */
   readonly ticks: number;

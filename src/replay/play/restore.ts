@@ -1,9 +1,16 @@
+import { mendState, needsMending } from "../../ecs/state/outside-state.ts";
 import type { KeyedRng, Rng } from "../../math/rng/index.ts";
 import type { Session, Snapshot } from "../../sim/session.ts";
 
 /** Restores a state that comes from a file, and throws if it is not what the file says, or not one to run on. */
 export function restoreFromFile(session: Session, snapshot: Omit<Snapshot, "seed">, stateHash?: string): void {
   session.restore({ ...snapshot, seed: session.seed });
+  const { schema } = session.simulation.definition;
+  if (needsMending(schema, session.state.columns)) {
+    const state = session.state.copy();
+    mendState(state, schema);
+    session.state.overwrite(state);
+  }
   if (session.ticks !== snapshot.tick)
     throw new Error(`It is of tick ${snapshot.tick}, and its clock says ${session.ticks}.`);
   const actualHash = session.stateHash;

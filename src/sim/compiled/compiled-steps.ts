@@ -25,7 +25,7 @@ interface Driver {
   readonly world: WebAssembly.Global;
   readonly progress: WebAssembly.Global;
   readonly retreat: WebAssembly.Global;
-  readonly mark?: WebAssembly.Global;
+  readonly keptBytes?: WebAssembly.Global;
 }
 
 /** A form that retreats this often, and in more than one tick of this many, is given up. */
@@ -153,11 +153,10 @@ export class CompiledSteps {
   }
 
   #undo(): void {
-    const { bytes } = this.#live.memory;
-    const { marks, lines, shadow } = this.#spare;
-    const [marked, mark] = [bytes.subarray(marks, marks + lines), this.#driver.mark?.value];
-    for (let line = marked.indexOf(mark); line >= 0; line = marked.indexOf(mark, line + 1)) {
-      const at = line << LINE_SHIFT;
+    const { bytes, words } = this.#live.memory;
+    const { kept, shadow } = this.#spare;
+    for (let word = kept >>> 2, end = word + (this.#driver.keptBytes?.value >>> 2); word < end; word++) {
+      const at = words[word] << LINE_SHIFT;
       bytes.copyWithin(at, shadow + at, shadow + at + (1 << LINE_SHIFT));
     }
   }

@@ -45,8 +45,9 @@ export interface Spare {
   readonly orderRows: number;
   readonly heap: number;
   readonly heapEnd: number;
-  /** A byte for each line of the world, and the lines' copies. */
+  /** Two bytes for each line of the world, the list of the lines that a call has kept, and their copies. */
   readonly marks: number;
+  readonly kept: number;
   readonly lines: number;
   readonly shadow: number;
 }
@@ -93,7 +94,14 @@ export function planSpare(
     observation: take(needs.observationSize * 4 + ALIGNMENT),
     ...{ frames: take(Math.max(FRAMES_BYTES, needs.frameBytes)), framesEnd: top },
     ...{ listHeads: take(manifest.lists.length * LIST_HEAD_BYTES), listHeadsEnd: top },
-    ...{ sorts: take(4), boxes: take(MOST_BOXES * BOX_BYTES), tables: take(tables.length), marks: take(lines), lines },
+    ...{
+      sorts: take(4),
+      boxes: take(MOST_BOXES * BOX_BYTES),
+      tables: take(tables.length),
+      marks: take(lines * 2 + 8),
+      kept: take(lines * 4),
+      lines,
+    },
     settings: Object.fromEntries(manifest.listSettings.map((path) => [path, take(needs.settingLength(path) * 8)])),
     lists: manifest.lists.map((kinds) => take(capacityOf(kinds) * 4 + ALIGNMENT)),
     ...{

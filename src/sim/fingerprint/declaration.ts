@@ -38,6 +38,8 @@ export function layoutPart(schema: Schema): string {
       ...[schema.components, schema.resources].map((groups) => mapValues(groups, outline)),
       ...[schema.events, schema.commands].map((tables) => mapValues(tables, ({ fields }) => outline(fields))),
       mapValues(schema.kinds, ({ has, may }) => [has, may]),
+      // Only a core that has the paged hash will do.
+      ...(schema.hash === "paged" ? [schema.hash] : []),
     ]),
   );
 }

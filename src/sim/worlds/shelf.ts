@@ -118,6 +118,7 @@ export class Shelf {
   take(world: number, withTables: boolean): void {
     this.#memory.core.unshelveWorld(this.#record, world, Number(withTables));
     this.#memory.epoch++;
+    this.#memory.touchAll();
   }
 
   /** Ticks and observes worlds in compiled code, from one on. Gives the first that it left as it was. */

@@ -1,9 +1,17 @@
 // Stand-ins for columns, and the conversions between what a column holds and what a system reads or gives.
 
+import { ListColumn, type Cells } from "../../../ecs/lists/list.ts";
 import { KIND_BYTES, NONE, SLOT_BITS, SLOT_MASK } from "../../../ecs/memory/abi.ts";
 import { initialWords } from "../../../ecs/memory/planner.ts";
 import type { ScalarEntry } from "../../../ecs/schema/field-types.ts";
-import { ArrayField, EnumField, type Field, type Fields } from "../../../ecs/schema/fields.ts";
+import {
+  CountedField,
+  EnumField,
+  hasElements,
+  storedFields,
+  type Field,
+  type Fields,
+} from "../../../ecs/schema/fields.ts";
 import { scalarOf, typeOf } from "../../../ecs/schema/scalars.ts";
 import { Linked, Region, type Access } from "../../ir/node.ts";
 import { arrayFrom, keysOf, positionOf } from "../arrays.ts";
@@ -15,11 +23,13 @@ import {
   demand,
   eachKnown,
   isIndex,
+  isKnown,
   LibraryObject,
   load,
   store,
 } from "../intrinsics.ts";
 import { elementsOf, View } from "../typed-arrays.ts";
+import { Texts } from "../text.ts";
 import { COUNTS, MOST, number, type Path, type Places } from "./places.ts";
 
 export function isAlive({ stamps, ids }: Places, id: unknown): boolean {
@@ -163,6 +173,10 @@ export interface Column {
   /** What a system sees. */
   readonly member: object;
   readonly initial: number | bigint;
+  /** Its elements as whole numbers, among which -0 is not zero. */
+  readonly bits: Access;
+  /** For a list or a text: how many elements each row has. */
+  readonly counts?: View;
 }
 
 function columnOf(
@@ -174,7 +188,7 @@ function columnOf(
   rows: Linked | number,
 ): Column {
   const { stored, reads, read } = typeOf(field);
-  const length = field instanceof ArrayField ? places.size(field.length ?? 0, [...path, "length"]) : undefined;
+  const length = hasElements(field) ? places.size(field.length ?? 0, [...path, "length"]) : undefined;
   const elements = length === undefined ? rows : rows === 1 ? length : new Linked(["elements", ...path], MOST);
   const region = new Region(`${owner}.${name}`, "state", { base: new Linked([...path, "address"]), length: elements });
   const word = (offset: number): Access => ({ region, type: "u32", shift: 3, offset });
@@ -183,14 +197,70 @@ function columnOf(
       ? new References({ place: word(0), stamp: word(4), places }, 0, number(elements))
       : new View(elementsOf(region, stored), 0, elements);
   const member = length === undefined ? values : new Arrays(values, number(length));
+  const bits = elementsOf(region, stored === "f32" ? "i32" : stored === "f64" ? "i64" : stored);
   const initial = read(new DataView(initialWords(field).buffer), 0);
-  return { name, codec: codecOf(field), values, length: length as number | undefined, member, initial };
+  return { name, codec: codecOf(field), values, length: length as number | undefined, member, initial, bits };
 }
 
 export function columnsOf(places: Places, owner: string, fields: Fields, path: Path, rows: Linked | number): Column[] {
-  return Object.entries(fields).map(([name, field], index) =>
-    columnOf(places, owner, name, field, [...path, index], rows),
-  );
+  const stored = Object.entries(storedFields(fields));
+  const columns = stored.map(([name, field], index) => columnOf(places, owner, name, field, [...path, index], rows));
+  let next = Object.keys(fields).length;
+  return columns.map((column, index) => {
+    const [, field] = stored[index];
+    if (!(field instanceof CountedField)) return column;
+    const counts = columns[next++].values as View;
+    const most = column.length as number;
+    const member =
+      field.type === "text"
+        ? new Texts(column.values as View, counts, most)
+        : new ListColumn(`${owner}.${column.name}`, new ListCells(column), counts as never, most);
+    return { ...column, counts, member };
+  });
+}
+
+/** Less the counts of lists and texts. */
+export const declaredIn = (columns: readonly Column[]): Column[] => columns.filter(({ name }) => !/[.$]/.test(name));
+
+/** A list keeps to its own row, so every index is inside. */
+class ListCells implements Cells<unknown> {
+  readonly $column: Column;
+
+  constructor(column: Column) {
+    this.$column = column;
+  }
+
+  read(at: number): unknown {
+    const { values } = this.$column;
+    return values instanceof References ? values.get(at) : readCell(this.$column, assume(at, COUNTS));
+  }
+
+  write(at: number, value: unknown): void {
+    writeCell(this.$column, assume(at, COUNTS), value);
+  }
+
+  copy(to: number, from: number): void {
+    const { values } = this.$column;
+    const words = values instanceof References ? [values.$words.place, values.$words.stamp] : [values.$elements];
+    eachKnown(words, (word) => store(word, assume(to, COUNTS), load(word, assume(from, COUNTS))));
+  }
+
+  clear(at: number): void {
+    const { values, initial } = this.$column;
+    if (values instanceof References) values.$clear(assume(at, COUNTS));
+    else values.$put(assume(at, COUNTS), initial);
+  }
+}
+
+/** One row of an event, where a reference reads as the id that its entity had. */
+export function readRow(column: Column, row: number): unknown {
+  const { counts, member, length = 0 } = column;
+  if (!counts) return readCell(column, row);
+  if (member instanceof Texts) return member.get(row);
+  const elements = [];
+  for (let at = 0, count = counts.$item(row) as number; at < count; at++)
+    elements.push(readCell(column, assume((Math.imul(row, length) + at) | 0, COUNTS)));
+  return elements;
 }
 
 /** These take a row that is known to be inside. */
@@ -202,17 +272,35 @@ export function writeCell({ values, codec }: Column, row: number, value: unknown
   values.$put(row, values instanceof References ? value : encode(codec, value));
 }
 
-export function resetRow(columns: readonly Column[], row: number, toDefaults: boolean): void {
-  eachKnown(columns, ({ values, length, initial }) => {
+/** `isStale` says that the row may hold anything. */
+export function resetRow(columns: readonly Column[], row: number, toDefaults: boolean, isStale = false): void {
+  eachKnown(columns, ({ values, length, initial, counts }) => {
     const value = toDefaults ? initial : typeof initial === "bigint" ? 0n : 0;
     const reset = (at: number): void => (values instanceof References ? values.$clear(at) : values.$put(at, value));
     if (length === undefined) return reset(row);
-    for (let element = 0; element < length; element++) reset((Math.imul(row, length) + element) | 0);
+    // Zeros follow a list's last element, and its count is reset after it.
+    const used = counts && !isStale ? (counts.$item(row) as number) : length;
+    for (let element = 0; element < used; element++) reset((Math.imul(row, length) + element) | 0);
+  });
+}
+
+/** Leaves alone what is zero already, so that a column which nobody uses is never touched. */
+export function clearSparseRow(columns: readonly Column[], row: number): void {
+  eachKnown(columns, ({ values, bits, length = 1, counts }) => {
+    const words = values instanceof References ? [values.$words.place, values.$words.stamp] : [bits];
+    const clear = (at: number): void =>
+      eachKnown(words, (word) => {
+        const zero = word.type === "i64" || word.type === "u64" ? 0n : 0;
+        if (load<unknown>(word, at) !== zero) store(word, at, zero);
+      });
+    if (isKnown(length) && length === 1) return clear(row);
+    const used = counts ? (counts.$item(row) as number) : length;
+    for (let element = 0; element < used; element++) clear((Math.imul(row, length) + element) | 0);
   });
 }
 
 const columnNamed = (columns: readonly Column[], name: string): Column | undefined =>
-  columns.find((column) => column.name === name);
+  declaredIn(columns).find((column) => column.name === name);
 
 export function writeRow(columns: readonly Column[], row: number, given: unknown): void {
   apart(given as Record<string, unknown>, (values) =>
@@ -221,6 +309,7 @@ export function writeRow(columns: readonly Column[], row: number, given: unknown
       demand(column !== undefined);
       const [value, { length }] = [values[name], column];
       if (value === undefined) return;
+      if (column.counts) return (column.member as ListColumn).set(row, value as never);
       if (length === undefined) return writeCell(column, row, value);
       const elements = arrayFrom(value);
       demand(elements.length <= length);

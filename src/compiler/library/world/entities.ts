@@ -20,7 +20,16 @@ import {
   store,
 } from "../intrinsics.ts";
 import { elementsOf, View, type Elements } from "../typed-arrays.ts";
-import { columnsOf, isAlive, kindIndexOf, resetRow, writeRow, type Column } from "./columns.ts";
+import {
+  clearSparseRow,
+  columnsOf,
+  declaredIn,
+  isAlive,
+  kindIndexOf,
+  resetRow,
+  writeRow,
+  type Column,
+} from "./columns.ts";
 import { COUNTS, wordAt, type KindPlace, type Places } from "./places.ts";
 
 export const [NEVER, ALWAYS, OPTIONAL] = [0, 1, 2];
@@ -29,12 +38,15 @@ export interface Component {
   readonly name: string;
   readonly columns: readonly Column[];
   /** What a system sees. */
-  readonly member: object;
+  member: object;
   /** By kind index. */
   readonly holding: readonly number[];
   readonly present: Elements | undefined;
   readonly presence: View | undefined;
   readonly changes: Access;
+  /** A watch's copy of another. */
+  readonly isCopy: boolean;
+  readonly isRelation: boolean;
 }
 
 export interface Entities {
@@ -55,9 +67,19 @@ export function entitiesOf(places: Places): Entities {
       length: ids,
     });
     const present = isOptional(schema, name) ? elementsOf(region, "u8", true) : undefined;
-    const member = Object.freeze(Object.fromEntries(columns.map((column) => [column.name, column.member])));
+    const member = Object.freeze(Object.fromEntries(declaredIn(columns).map((column) => [column.name, column.member])));
     const changes = wordAt(`${name} changes`, ["components", name, "address"], COMPONENT.changes, "i32", "state");
-    return { name, columns, member, holding, present, presence: present && new View(present, 0, ids), changes };
+    return {
+      name,
+      columns,
+      member,
+      holding,
+      present,
+      presence: present && new View(present, 0, ids),
+      changes,
+      isCopy: name.endsWith("$Seen"),
+      isRelation: name in schema.relations,
+    };
   });
   return { places, components };
 }
@@ -65,7 +87,7 @@ export function entitiesOf(places: Places): Entities {
 export const findComponent = ({ components }: Entities, key: unknown): Component | undefined =>
   components.find(({ name, member }) => key === name || key === member);
 export const findKind = ({ places }: Entities, key: unknown): KindPlace | undefined =>
-  places.kinds.find(({ name }) => name === key);
+  places.kinds.find(({ name, isHidden }) => name === key && !isHidden);
 
 function found<Thing, Result>(
   entities: Entities,
@@ -99,10 +121,12 @@ export function takeSlot({ places, components }: Entities, kind: KindPlace): num
   const stamp = (load(words.spawned, at) + 1) | 0 || 1;
   store(words.spawned, at, stamp);
   store(stamps, id, stamp);
-  eachKnown(components, ({ holding, columns, present }) => {
+  eachKnown(components, ({ holding, columns, present, isCopy }) => {
     if (holding[kind.index] === NEVER) return;
-    resetRow(columns, id, holding[kind.index] === ALWAYS);
-    if (present) store(present, id, holding[kind.index] === ALWAYS ? 1 : 0);
+    if (holding[kind.index] === OPTIONAL || isCopy) clearSparseRow(columns, id);
+    else resetRow(columns, id, true);
+    if (present && holding[kind.index] === ALWAYS) store(present, id, 1);
+    else if (present && load(present, id) !== 0) store(present, id, 0);
   });
   if (load(words.bornTo, at) === 0) store(words.bornFrom, at, id);
   store(words.bornTo, at, id + 1);
@@ -112,12 +136,18 @@ export function takeSlot({ places, components }: Entities, kind: KindPlace): num
   return id;
 }
 
-function toggle({ name, columns, present, changes }: Component, id: number, isPresent: 0 | 1): void {
+export function toggle({ name, columns, present, changes }: Component, id: number, isPresent: 0 | 1): void {
   note(`toggles ${name}`);
   if (load(present as Elements, id) === isPresent) return;
   store(present as Elements, id, isPresent);
   resetRow(columns, id, isPresent === 1);
   increase(changes, 0, 1);
+}
+
+export function spawnHidden(entities: Entities, kind: KindPlace): number {
+  const { count, dyingCount } = entities.places.kind;
+  demand(gate() === "open" && load(count, kind.at) + load(dyingCount, kind.at) !== kind.capacity);
+  return assume(takeSlot(entities, kind), kind.idRange);
 }
 
 export function spawn(entities: Entities, name: unknown, given: unknown, mustSucceed: boolean): number {
@@ -130,7 +160,7 @@ export function spawn(entities: Entities, name: unknown, given: unknown, mustSuc
     else if (isFull) return NONE;
     const id = assume(takeSlot(entities, kind), kind.idRange);
     const give = (component: Component, fields: unknown): void => {
-      demand(component.holding[kind.index] !== NEVER);
+      demand(component.holding[kind.index] !== NEVER && !component.isRelation);
       if (component.holding[kind.index] === OPTIONAL) toggle(component, id, 1);
       writeRow(component.columns, id, fields);
     };
@@ -166,7 +196,7 @@ export function setComponent(entities: Entities, id: number, key: unknown, isPre
   const { places } = entities;
   demand(gate() !== "closed");
   found(entities, findComponent, key, (component) => {
-    demand(isAlive(places, id));
+    demand(isAlive(places, id) && !component.isRelation);
     const holding = holdingOf(places, component, id);
     if (component.present && holding === OPTIONAL) toggle(component, id, isPresent);
     else demand(holding === (isPresent ? ALWAYS : NEVER));

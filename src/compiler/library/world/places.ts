@@ -42,6 +42,7 @@ const kindWord = (name: keyof typeof KIND, role: Region["role"], values?: WholeR
 export interface KindPlace {
   readonly name: string;
   readonly index: number;
+  readonly isHidden: boolean;
   /** Of its record, in bytes from the first. */
   readonly at: number;
   readonly begin: number;
@@ -54,6 +55,7 @@ export interface KindPlace {
 
 export class Places {
   readonly schema: Schema;
+  readonly hasUpkeep: boolean;
   readonly kinds: readonly KindPlace[];
   readonly ids: Linked | number;
   readonly idRange: WholeRange;
@@ -86,13 +88,15 @@ export class Places {
 
   constructor(schema: Schema) {
     this.schema = schema;
-    this.kinds = Object.entries(schema.kinds).map(([name, { capacity }], index) => {
+    this.hasUpkeep = schema.hash === "paged" || schema.watches.length + Object.keys(schema.relations).length > 0;
+    this.kinds = Object.entries(schema.kinds).map(([name, { capacity = "", isHidden = false }], index) => {
       const ids = new Linked(["idsThrough", index], MOST, { family: "ids", rank: index });
       const begin = index === 0 ? 0 : new Linked(["kinds", index, "begin"], MOST, { family: "ids", rank: index - 0.5 });
       const size = this.size(capacity, ["kinds", index, "capacity"]);
       return {
         name,
         index,
+        isHidden,
         at: index * KIND_BYTES,
         begin: number(begin),
         capacity: number(size),

@@ -1,6 +1,8 @@
 // A query that is only looped over walks its kinds' slots. Any other has a list, which is kept until its members change.
 
-import { Operator } from "../../../ecs/query/query-terms.ts";
+import { WATCH } from "../../../ecs/memory/abi.ts";
+import { CHANGE, ChangeTerm, changesIn, Operator } from "../../../ecs/query/query-terms.ts";
+import { Pair } from "../../../ecs/relations/relation.ts";
 import { Linked, Region, type Access, type WholeRange } from "../../ir/node.ts";
 import { Sequence, type Visit } from "../arrays.ts";
 import {
@@ -10,6 +12,7 @@ import {
   atBuild,
   demand,
   eachKnown,
+  gate,
   instruction,
   isNoted,
   load,
@@ -18,14 +21,14 @@ import {
   siteName,
   store,
 } from "../intrinsics.ts";
-import { elementsOf, HEAP_ELEMENTS, makeView, View, type Elements } from "../typed-arrays.ts";
-import { ALWAYS, endOf, findComponent, findKind, OPTIONAL, type Component, type Entities } from "./entities.ts";
-import { COUNTS, wordAt, type KindPlace, type Places } from "./places.ts";
+import { elementsOf, HEAP_ELEMENTS, makeView, View, viewOfLength, type Elements } from "../typed-arrays.ts";
+import { ALWAYS, endOf, findComponent, findKind, NEVER, OPTIONAL, type Component, type Entities } from "./entities.ts";
+import { COUNTS, number, wordAt, type KindPlace, type Places } from "./places.ts";
 
 /** A term within one kind: settled by the kind alone, or a test of each entity. */
 type Match =
   | boolean
-  | { readonly present: Elements }
+  | { readonly present: Elements; readonly bit?: number }
   | { readonly anyOf: readonly Match[] }
   | { readonly noneOf: readonly Match[] };
 
@@ -41,6 +44,34 @@ interface Plan {
   /** The sum of the counters when the list was filled, and whether it ever was. */
   readonly filledAt: Access;
   readonly isFilled: Access;
+  /** It asks about changes, so its list is never kept. */
+  readonly isWatching: boolean;
+  readonly seed: { readonly watch: Watch; readonly deadFlags: number } | undefined;
+}
+
+/** What assembly/ecs/watch.ts has found for the system that runs. */
+export interface Watch {
+  readonly system: string;
+  readonly component: string;
+  readonly address: number;
+  readonly flags: Elements;
+  readonly ids: Elements;
+  readonly count: Access;
+}
+
+function watchesOf({ schema, idRange }: Places): Watch[] {
+  return schema.watches.map((spec, index) => {
+    const path = ["upkeep", "watches", index];
+    const region = (name: string, values?: WholeRange): Region =>
+      new Region(`watch ${index} ${name}`, "temporary", { base: new Linked([...path, name]), values });
+    return {
+      ...spec,
+      address: number(new Linked([...path, "address"])),
+      flags: elementsOf(region("flags"), "u8"),
+      ids: elementsOf(region("ids", idRange), "i32"),
+      count: wordAt(`watch ${index} count`, [...path, "address"], WATCH.count, "i32", "temporary", COUNTS),
+    };
+  });
 }
 
 function anyOf(matches: readonly Match[]): Match {
@@ -66,19 +97,35 @@ export class Queries {
   /** By list: the kinds that it must have room for. */
   readonly lists: number[][] = [];
   readonly entities: Entities;
+  readonly watches: readonly Watch[];
+  readonly hasRelations: boolean;
   readonly #plans = new Map<string, Plan>();
 
   constructor(entities: Entities) {
     this.entities = entities;
+    this.hasRelations = Object.keys(entities.places.schema.relations).length > 0;
+    this.watches = watchesOf(entities.places);
   }
 
-  /** Undefined if the engine would refuse the terms. */
-  plan(terms: unknown): Plan | undefined {
+  /** Undefined if the engine would refuse the terms. `system` is the one whose `run` asks, if that watches. */
+  plan(terms: unknown, system: string): Plan | undefined {
     const { entities } = this;
     const { places } = entities;
     const optional = new Set<Component>();
     let isSound = Array.isArray(terms);
+    let isWatching = false;
+    const watchOf = ({ change, component }: ChangeTerm): Watch | undefined => {
+      const name = findComponent(entities, component)?.name ?? "";
+      const isRefused = change === "Changed" && name in places.schema.relations;
+      return this.watches.find((each) => each.system === system && each.component === name && !isRefused);
+    };
     const matchIn = (kind: KindPlace, term: unknown): Match => {
+      if (term instanceof ChangeTerm) {
+        const watch = watchOf(term);
+        [isWatching, isSound] = [true, isSound && watch !== undefined];
+        const isHeld = findComponent(entities, term.component)?.holding[kind.index] !== NEVER;
+        return watch !== undefined && isHeld && { present: watch.flags, bit: CHANGE[term.change] };
+      }
       if (term instanceof Operator)
         return (term.name === "or" ? anyOf : noneOf)(term.terms.map((inner) => matchIn(kind, inner)));
       const [named, component] =
@@ -91,18 +138,23 @@ export class Queries {
     };
     const allOf = (kind: KindPlace): Match => noneOf((terms as unknown[]).map((term) => noneOf([matchIn(kind, term)])));
     const kinds = isSound
-      ? places.kinds.map((kind) => ({ kind, match: allOf(kind) })).filter(({ match }) => match !== false)
+      ? places.kinds
+          .map((kind) => ({ kind, match: !kind.isHidden && allOf(kind) }))
+          .filter(({ match }) => match !== false)
       : [];
     if (!isSound) return undefined;
+    const changes = (terms as object[]).map(changesIn).find((each) => each);
+    const deadFlags = changes?.some(({ change }) => change === "Removed") ? CHANGE.Removed : 0;
+    const seed = changes && { watch: watchOf(changes[0]) as Watch, deadFlags };
     const key = JSON.stringify(
-      kinds.map(({ kind, match }) => [kind.index, match]),
+      [isWatching, seed?.watch.component, deadFlags, ...kinds.map(({ kind, match }) => [kind.index, match])],
       (name, value) => (name === "present" ? value.region.name : value),
     );
-    if (!this.#plans.has(key)) this.#plans.set(key, this.#newPlan(kinds, [...optional]));
+    if (!this.#plans.has(key)) this.#plans.set(key, { ...this.#newPlan(kinds, [...optional]), isWatching, seed });
     return this.#plans.get(key);
   }
 
-  #newPlan(kinds: Plan["kinds"], optional: Plan["optional"]): Plan {
+  #newPlan(kinds: Plan["kinds"], optional: Plan["optional"]): Omit<Plan, "isWatching" | "seed"> {
     const index = this.lists.push(kinds.map(({ kind }) => kind.index)) - 1;
     const idRange = kinds.at(-1)?.kind.idRange ?? COUNTS;
     const word = (name: string, at: number, values?: WholeRange): Access =>
@@ -132,7 +184,7 @@ export class Queries {
 
 function matches(match: Match, id: number): boolean {
   if (typeof match === "boolean") return match;
-  if ("present" in match) return load(match.present, id) !== 0;
+  if ("present" in match) return (match.bit ? load(match.present, id) & match.bit : load(match.present, id)) !== 0;
   let any = false;
   eachKnown("anyOf" in match ? match.anyOf : match.noneOf, (inner) => {
     const holds = matches(inner, id);
@@ -174,9 +226,11 @@ export class QueryResult extends Sequence {
   readonly $plan: Plan;
   readonly $site: string;
   readonly $ids: View | undefined;
+  readonly $keepsDead: boolean;
 
-  constructor(plan: Plan, site: string, ids: View | undefined) {
+  constructor(plan: Plan, site: string, ids: View | undefined, keepsDead = false) {
     super();
+    this.$keepsDead = keepsDead;
     this.$plan = plan;
     this.$site = site;
     this.$ids = ids;
@@ -205,7 +259,7 @@ export class QueryResult extends Sequence {
     const { stamps } = this.$plan.places;
     for (let index = 0, { length } = this; index < length; index++) {
       const id = this.$item(index);
-      if (!isNoted("despawns") || load(stamps, id) !== 0) visit(id, index);
+      if (this.$keepsDead || !isNoted("despawns") || load(stamps, id) !== 0) visit(id, index);
     }
   }
 
@@ -227,12 +281,71 @@ export class QueryResult extends Sequence {
   }
 }
 
-const planFor = (queries: Queries, terms: unknown): Plan | undefined => queries.plan(terms);
+/** Those of some ids, in ascending order, that the query matches. */
+function among(
+  plan: Plan,
+  count: number,
+  idAt: (at: number) => number,
+  keeps: (id: number, isSeen: boolean) => boolean,
+): View {
+  const { places, kinds } = plan;
+  const found = viewOfLength(HEAP_ELEMENTS.i32, count);
+  let length = 0;
+  for (let at = 0; at < count; at++) {
+    const id = idAt(at);
+    if (!keeps(id, ((load(places.visible, id >> 5) >> id) & 1) !== 0)) continue;
+    eachKnown(kinds, ({ kind, match }) => {
+      if (id < kind.begin || id >= number(kind.ids) || !matches(match, id)) return;
+      found.$put(length, id);
+      length = (length + 1) | 0;
+    });
+  }
+  return new View(found.$elements, found.$start, assume(length, COUNTS));
+}
 
-export function query(queries: Queries, terms: unknown): QueryResult {
+function amongChanged(plan: Plan, site: string): QueryResult {
+  if (!plan.seed) {
+    fillList(plan);
+    return new QueryResult(plan, site, makeView(HEAP_ELEMENTS.i32, new View(plan.list, 0, load(plan.listLength, 0))));
+  }
+  const { watch, deadFlags } = plan.seed;
+  const keeps = (id: number, isSeen: boolean): boolean =>
+    isSeen || (deadFlags !== 0 && (load(watch.flags, id) & deadFlags) !== 0);
+  const ids = among(plan, load(watch.count, 0), (at) => load(watch.ids, at), keeps);
+  return new QueryResult(plan, site, ids, deadFlags !== 0);
+}
+
+function amongSources(plan: Plan, site: string, [{ relation, target }, ...pairs]: Pair[]): QueryResult {
+  const ids = relation.sources(target).sort((a, b) => a - b);
+  const keeps = (id: number, isSeen: boolean): boolean =>
+    isSeen && pairs.every((pair) => pair.relation.has(id, pair.target));
+  return new QueryResult(
+    plan,
+    site,
+    among(plan, ids.length, (at) => assume(ids[at], plan.places.idRange), keeps),
+  );
+}
+
+const planFor = (queries: Queries, terms: unknown, system: string): Plan | undefined => queries.plan(terms, system);
+
+export const runsNote = (system: string): string => `runs ${system}`;
+
+export function query(queries: Queries, given: unknown): QueryResult {
   const site = siteName();
-  return apart(atBuild(planFor, queries, terms), (plan) => {
+  const [pairs, rest]: [Pair[], unknown[]] = [[], []];
+  let system = "";
+  eachKnown(
+    queries.watches,
+    (watch) => void (gate() !== "closed" && isNoted(runsNote(watch.system)) && (system = watch.system)),
+  );
+  if (queries.hasRelations)
+    apart(given as unknown[], (terms) =>
+      eachKnown(terms, (term) => (term instanceof Pair ? pairs : rest).push(term as Pair)),
+    );
+  return apart(atBuild(planFor, queries, pairs.length > 0 ? rest : given, system), (plan) => {
     demand(plan !== undefined);
+    if (pairs.length > 0) return amongSources(plan, site, pairs);
+    if (plan.isWatching) return amongChanged(plan, site);
     let isToggled = false;
     eachKnown(plan.optional, ({ name }) => (isToggled ||= isNoted(`toggles ${name}`)));
     const needsList = plan.isSparse || isToggled || isNoted(site);

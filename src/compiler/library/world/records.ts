@@ -1,14 +1,17 @@
 // Resources, settings, inputs and payloads.
 
+import { List, ListColumn } from "../../../ecs/lists/list.ts";
 import { NONE } from "../../../ecs/memory/abi.ts";
 import { kernelSettings } from "../../../ecs/schema/check-schema.ts";
 import { readsOf } from "../../../ecs/schema/field-types.ts";
 import { ArrayField, Field, type Fields } from "../../../ecs/schema/fields.ts";
+import { COUNT_BYTES, Payload } from "../../../ecs/schema/payload.ts";
 import type { SettingsSpec } from "../../../ecs/schema/settings.ts";
 import { Struct, type StructMember } from "../../../ecs/schema/struct.ts";
 import { SMALL_SETTING } from "../../../wasm/compiled-format.ts";
 import { Linked, Region, type Access, type WholeRange } from "../../ir/node.ts";
 import { Sequence } from "../arrays.ts";
+import { copyOfText, Texts } from "../text.ts";
 import {
   assume,
   defineField,
@@ -24,6 +27,7 @@ import {
 import {
   codecOf,
   columnsOf,
+  declaredIn,
   decode,
   isAlive,
   References,
@@ -34,8 +38,11 @@ import {
 } from "./columns.ts";
 import { MOST, number, type Path, type Places } from "./places.ts";
 
-function cellAccessor(column: Column): PropertyDescriptor {
-  const { values } = column;
+function memberOf(column: Column): PropertyDescriptor {
+  const { values, member, length } = column;
+  if (member instanceof Texts) return { get: () => member.get(0), set: (text) => member.set(0, text) };
+  if (member instanceof ListColumn) return { get: () => new List(member, 0) };
+  if (length !== undefined) return { value: values };
   return {
     get: () => (values instanceof References ? values.get(0) : readCell(column, 0)),
     set: (value) => writeCell(column, 0, value),
@@ -44,10 +51,8 @@ function cellAccessor(column: Column): PropertyDescriptor {
 
 export function resourceOf(places: Places, name: string, fields: Fields, path: Path): object {
   const record = {};
-  for (const column of columnsOf(places, name, fields, path, 1)) {
-    const member = column.length === undefined ? cellAccessor(column) : { value: column.values };
-    Object.defineProperty(record, column.name, { ...member, enumerable: true });
-  }
+  for (const column of declaredIn(columnsOf(places, name, fields, path, 1)))
+    Object.defineProperty(record, column.name, { ...memberOf(column), enumerable: true });
   return Object.preventExtensions(record);
 }
 
@@ -95,17 +100,34 @@ export class Inputs extends Sequence {
   }
 }
 
+function readOfPayload(places: Places, member: Checked, at: number): unknown {
+  const value = readChecked(member, at);
+  if (member.codec.reads !== "entity") return value;
+  const id = Number(value) - 1;
+  return isAlive(places, id) ? assume(id, places.idRange) : NONE;
+}
+
 /** Gives the function that reads an action's payload. */
 export function payloadReader(places: Places, fields: Fields): () => object {
   const base = new Linked(["spare", "payload"]);
-  const members = new Struct(fields).members.map((member) => checkedField("payload", base, member));
+  const { scalars, counted } = new Payload(fields);
+  const readerOf = (name: string): (() => unknown) => {
+    const list = counted.find((member) => member.name === name);
+    const member = checkedField("payload", base, list ?? scalars.member(name, ""));
+    if (!list) return () => readOfPayload(places, member, 0);
+    const [count, { bytes }, { isText }] = [{ ...member.access, type: "u16" } as const, list.type, list];
+    return () => {
+      const length = load(count, 0);
+      if (isText) return copyOfText(member.access, COUNT_BYTES, length);
+      const elements = [];
+      for (let at = 0; at < length; at++) elements.push(readOfPayload(places, member, COUNT_BYTES + at * bytes));
+      return elements;
+    };
+  };
+  const readers = Object.keys(fields).map((name) => ({ name, read: readerOf(name) }));
   return () => {
     const payload: Record<string, unknown> = {};
-    eachKnown(members, (member) => {
-      const value = readChecked(member, 0);
-      const id = member.codec.reads === "entity" ? Number(value) - 1 : undefined;
-      payload[member.name] = id === undefined ? value : isAlive(places, id) ? assume(id, places.idRange) : NONE;
-    });
+    eachKnown(readers, ({ name, read }) => (payload[name] = read()));
     return payload;
   };
 }

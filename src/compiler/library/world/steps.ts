@@ -1,14 +1,16 @@
 // What the pipeline does for one system, for `done` and for one action. Each is compiled as a whole, and undone as one.
 
+import { PAGER } from "../../../ecs/memory/abi.ts";
 import type { Shape } from "../../../ecs/schema/schema.ts";
 import type { ActionSpec, AnyBehaviour, CheckedSystem } from "../../../sim/definition.ts";
 import { DRAWS } from "../../../math/rng/words.ts";
 import { REJECTED } from "../../../wasm/compiled-format.ts";
 import { KERNEL_PREFIX } from "../../../wasm/core.ts";
 import { Linked, Region } from "../../ir/node.ts";
-import { callImport, eachKnown, load, retreat, setGate, store } from "../intrinsics.ts";
+import { callImport, eachKnown, load, note, retreat, setGate, store } from "../intrinsics.ts";
 import { elementsOf, View } from "../typed-arrays.ts";
 import { imported, number, wordAt } from "./places.ts";
+import { runsNote } from "./queries.ts";
 import { payloadReader } from "./records.ts";
 import type { WorldModel } from "./world.ts";
 
@@ -17,12 +19,17 @@ export type Step = () => void;
 const HEADER = number(new Linked(["header"]));
 const CONTEXT = number(new Linked(["contexts", 0]));
 const SETTLE = imported("settle", 1);
+const [SETTLE_ALL, FIND_CHANGES, REMEMBER] = ["settleAll", "findChanges", "remember"].map((name) => imported(name, 1));
+const UPKEEP = number(new Linked(["upkeep", "address"]));
+const IS_ALL_WRITTEN = wordAt("all written", ["upkeep", "pages", "address"], PAGER.isAllWritten, "i32", "temporary");
 const REFUSE_PARALLEL = imported("refuseParallel", 0);
 const RAN = wordAt("ran", ["spare", "ran"], 0, "u8", "temporary");
 const PLAYER = wordAt("player", ["spare", "player"], 0, "i32", "constant", { lo: 0, hi: 63 });
 
 function settle({ places }: WorldModel): void {
-  if (load(places.header.unsettled, 0) !== 0) callImport(SETTLE, HEADER);
+  if (load(places.header.unsettled, 0) === 0) return;
+  if (places.hasUpkeep) callImport(SETTLE_ALL, UPKEEP);
+  else callImport(SETTLE, HEADER);
 }
 
 function drawsOf({ streams }: WorldModel): number {
@@ -36,10 +43,9 @@ export function systemStep(model: WorldModel, system: CheckedSystem, index: numb
   const { when, over = "", parallel } = system;
   const [kind, grid] = [world.kinds[over], world.grids[over]];
   const kernel = usesKernel ? imported(KERNEL_PREFIX + system.kernel, 3) : undefined;
-  return () => {
-    setGate("closed");
-    if (when) model.spaces.beginStep();
-    if (when && !when(world as never)) return;
+  const watches = model.queries.watches.filter((watch) => watch.system === system.name);
+  const isPaged = places.schema.hash === "paged";
+  const runBody = (): void => {
     const [begin, end] = kind ? [kind.begin, kind.end] : [0, grid?.count ?? 0];
     store(RAN, index, 1);
     setGate(parallel ? "parallel" : "open");
@@ -49,8 +55,21 @@ export function systemStep(model: WorldModel, system: CheckedSystem, index: numb
       return settle(model);
     }
     const draws = drawsOf(model);
+    if (isPaged) store(IS_ALL_WRITTEN, 0, 1);
     callImport(kernel, CONTEXT, begin, end);
     if (parallel && (load(places.header.unsettled, 0) !== 0 || drawsOf(model) !== draws)) callImport(REFUSE_PARALLEL);
+    settle(model);
+  };
+  const running = runsNote(system.name);
+  return () => {
+    setGate("closed");
+    if (when) model.spaces.beginStep();
+    if (when && !when(world as never)) return;
+    if (watches.length === 0) return runBody();
+    note(running);
+    eachKnown(watches, ({ address }) => callImport(FIND_CHANGES, address));
+    runBody();
+    eachKnown(watches, ({ address }) => callImport(REMEMBER, address));
     settle(model);
   };
 }

@@ -5,13 +5,14 @@ import type { TableSpec } from "../../../ecs/schema/schema.ts";
 import { Linked, type Access } from "../../ir/node.ts";
 import { Iterable } from "../arrays.ts";
 import { demand, eachKnown, gate, isIndex, load, store } from "../intrinsics.ts";
-import { columnsOf, readCell, resetRow, writeRow, type Column } from "./columns.ts";
+import { columnsOf, declaredIn, readRow, resetRow, writeRow, type Column } from "./columns.ts";
 import { number, upTo, wordAt, type Places } from "./places.ts";
 
 export class Table extends Iterable {
   readonly capacity: number;
   readonly $count: Access;
   readonly $columns: readonly Column[];
+  readonly $declared: readonly Column[];
 
   constructor(places: Places, owner: string, { fields, capacity: size }: Required<TableSpec>, index: number) {
     super();
@@ -20,7 +21,8 @@ export class Table extends Iterable {
     this.capacity = number(capacity);
     this.$count = wordAt(`${owner}.count`, ["tables", index, "address"], TABLE.count, "i32", "state", counts);
     this.$columns = columnsOf(places, owner, fields, ["tables", index, "columns"], capacity);
-    for (const { name, member } of this.$columns) Object.defineProperty(this, name, { value: member });
+    this.$declared = declaredIn(this.$columns);
+    for (const { name, member } of this.$declared) Object.defineProperty(this, name, { value: member });
   }
 
   get count(): number {
@@ -31,7 +33,7 @@ export class Table extends Iterable {
     const row = this.count;
     demand(gate() !== "closed" && row < this.capacity);
     store(this.$count, 0, row + 1);
-    resetRow(this.$columns, row, true);
+    resetRow(this.$columns, row, true, true);
     return row;
   }
 
@@ -42,7 +44,7 @@ export class Table extends Iterable {
 
   $row(row: number): object {
     const values: Record<string, unknown> = {};
-    eachKnown(this.$columns, (column) => (values[column.name] = readCell(column, row)));
+    eachKnown(this.$declared, (column) => (values[column.name] = readRow(column, row)));
     return values;
   }
 

@@ -1,5 +1,6 @@
 // The world that a system is specialised on. It has the members of the real one, in ecs/bind-world.ts.
 
+import { isHidden } from "../../../ecs/schema/hidden.ts";
 import { mapValues, type Schema } from "../../../ecs/schema/schema.ts";
 import { Linked, Region } from "../../ir/node.ts";
 import { demand, gate, LibraryObject, load, store, unsupported } from "../intrinsics.ts";
@@ -10,6 +11,7 @@ import { Grid } from "./grids.ts";
 import { MOST, Places, type KindPlace } from "./places.ts";
 import { Queries, query } from "./queries.ts";
 import { Inputs, resourceOf, settingsOf } from "./records.ts";
+import { relationOf } from "./relations.ts";
 import { Spaces } from "./spaces.ts";
 import { KeyedStream, Stream } from "./streams.ts";
 import { Table } from "./tables.ts";
@@ -106,7 +108,8 @@ export function modelWorld(schema: Schema): WorldModel {
   const places = new Places(schema);
   const entities = changes.entitiesOf(places);
   const queries = new Queries(entities);
-  const components = Object.fromEntries(entities.components.map(({ name, member }) => [name, member]));
+  const declared = entities.components.filter(({ name, isRelation }) => !isHidden(name) && !isRelation);
+  const components = Object.fromEntries(declared.map(({ name, member }) => [name, member]));
   const eventCount = Object.keys(schema.events).length;
   const streams = mapValues(schema.streams, (algorithm, name) =>
     algorithm === "keyed" ? new KeyedStream(name, places.header.tick) : Stream.named(name, algorithm),
@@ -128,11 +131,14 @@ export function modelWorld(schema: Schema): WorldModel {
     spaces: spaces.members,
     scratch: resourceOf(places, "scratch", schema.scratch, ["scratch"]),
     state: customState(Object.keys(schema.state)),
-    kinds: Object.fromEntries(places.kinds.map((kind) => [kind.name, rangeOf(places, kind)])),
+    kinds: Object.fromEntries(
+      places.kinds.filter(({ name }) => !isHidden(name)).map((kind) => [kind.name, rangeOf(places, kind)]),
+    ),
     components,
     stamps: new View(places.stamps, 0, places.ids),
     ...functionsOf(entities, queries),
     ...components,
+    ...mapValues(schema.relations, (spec, name) => relationOf(entities, name, spec)),
     ...mapValues(schema.resources, (fields, name) => resourceOf(places, name, fields, ["resources", name])),
   };
   return {

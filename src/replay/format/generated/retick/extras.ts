@@ -55,8 +55,18 @@ log(obj?:Log):Log|null {
   return offset ? (obj || new Log()).__init(this.bb!.__indirect(this.bb_pos + offset), this.bb!) : null;
 }
 
+/**
+ * JSON: the payloads of `submitted` by name, for a migration. Absent if none has a field.
+ */
+submittedValues():string|null
+submittedValues(optionalEncoding:flatbuffers.Encoding):string|Uint8Array|null
+submittedValues(optionalEncoding?:any):string|Uint8Array|null {
+  const offset = this.bb!.__offset(this.bb_pos, 10);
+  return offset ? this.bb!.__string(this.bb_pos + offset, optionalEncoding) : null;
+}
+
 static startExtras(builder:flatbuffers.Builder) {
-  builder.startObject(3);
+  builder.startObject(4);
 }
 
 static addSubmitted(builder:flatbuffers.Builder, submittedOffset:flatbuffers.Offset) {
@@ -93,6 +103,10 @@ static startListenersVector(builder:flatbuffers.Builder, numElems:number) {
 
 static addLog(builder:flatbuffers.Builder, logOffset:flatbuffers.Offset) {
   builder.addFieldOffset(2, logOffset, 0);
+}
+
+static addSubmittedValues(builder:flatbuffers.Builder, submittedValuesOffset:flatbuffers.Offset) {
+  builder.addFieldOffset(3, submittedValuesOffset, 0);
 }
 
 static endExtras(builder:flatbuffers.Builder):flatbuffers.Offset {

@@ -1,0 +1,3 @@
+import { ledger } from "./ledger.js";
+
+export default ledger("columns");
