@@ -117,7 +117,10 @@ export class LiveState {
 
   /** Between ticks. */
   snapshot(spare?: State): State {
-    return this.#pager?.copy(this.#saveCustom()) ?? this.copy(spare);
+    if (!this.#pager) return this.copy(spare);
+    const state = this.#pager.copy(this.#saveCustom());
+    bitecsViews.get(this.memory)?.noteCopy(state);
+    return state;
   }
 
   copy(spare?: State): State {

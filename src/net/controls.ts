@@ -2,6 +2,7 @@ import { RetickError, show } from "../errors.ts";
 import type { AnyAction, EncodedAction } from "../sim/actions.ts";
 import type { SimulationShape } from "../sim/definition.ts";
 import type { Listener, Listening } from "../sim/listeners.ts";
+import { untyped } from "../sim/untyped.ts";
 import type { Session } from "../sim/session.ts";
 import type { Simulation } from "../sim/simulation.ts";
 import { isObject } from "../replay/format/json.ts";
@@ -34,10 +35,11 @@ export class Controls {
     if (given !== undefined) this.#held.hold(this.#encode(given));
   }
 
-  submit(action: unknown): void {
+  /** `session` is the one in which the player saw what the action refers to. */
+  submit(action: unknown, session: Pick<Session, "world">): void {
     if (this.#player >= this.#players) throw new RetickError("usage", "A spectator cannot submit an action.");
     const own = isObject(action) ? { ...action, player: action.player ?? this.#player } : action;
-    const encoded = this.#simulation.actionTypes.encode(own as AnyAction, this.#players);
+    const encoded = this.#simulation.actionTypes.encode(own as AnyAction, this.#players, session.world);
     if (encoded.player !== this.#player) {
       throw new RetickError("input", `This peer acts for player ${this.#player}, not for player ${encoded.player}.`);
     }
@@ -50,7 +52,7 @@ export class Controls {
 
   /** What the listener submits goes into a turn, and not into its own session alone. */
   listen<S extends SimulationShape, State>(session: Session<S>, listener: Listener<S, State>): Listening<State> {
-    const submit = this.submit.bind(this);
+    const submit = (action: unknown): void => this.submit(action, untyped(session));
     return session.listen<State>({
       name: listener.name,
       state: listener.state,

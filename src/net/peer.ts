@@ -100,7 +100,7 @@ export class Peer<S extends SimulationShape = SimulationShape> {
 
   /** Adds an action of this player's to the next input. Every peer tries it in the same tick. */
   submit(action: Action<S["actions"]>): void {
-    this.#controls.submit(action);
+    this.#controls.submit(action, this.session as never);
   }
 
   /** The listener sees each confirmed tick once. What it submits goes to all peers, as this player's. */

@@ -45,6 +45,11 @@ export class StateAccess {
     return this.#live.copy();
   }
 
+  /** Between ticks. Under the paged hash it shares its pages with earlier ones. */
+  keep(): State {
+    return this.#live.hashChoice === "paged" ? this.#live.snapshot() : this.copy();
+  }
+
   /** Puts back the state alone: no observer is told, and the command hash stays. */
   overwrite(state: State): void {
     this.#live.restore(state);

@@ -54,7 +54,11 @@ export class PagedState implements State {
 
   /** Visits the pages that it does not share with another. */
   eachBeyond(other: PagedState | undefined, visit: (page: Page) => void): void {
-    eachUnshared(this.tree, other?.tree, depthFor(this.plan.pageCount), (own) => own && visit(own));
+    this.eachUnshared(other, (own) => own && visit(own));
+  }
+
+  eachUnshared(other: PagedState | undefined, visit: (own: Page | undefined, others: Page | undefined) => void): void {
+    eachUnshared(this.tree, other?.tree, depthFor(this.plan.pageCount), visit);
   }
 }
 

@@ -166,7 +166,7 @@ export class Match<S extends SimulationShape = SimulationShape> {
 
   /** Adds an action of this player's to its next turn. Every peer tries it in the same tick. */
   submit(action: Action<S["actions"]>): void {
-    this.#controls.submit(action);
+    this.#controls.submit(action, this.session as never);
   }
 
   /** The listener sees each confirmed tick once, and starts afresh with each snapshot. It submits as this player. */

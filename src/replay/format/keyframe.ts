@@ -1,7 +1,12 @@
 import { FIELD_TYPES, SCALAR_TYPES, type FieldType } from "../../ecs/schema/field-types.ts";
+import { STATE_PAGE_BYTES } from "../../ecs/state/page-plan.ts";
+import type { Page } from "../../ecs/state/page-tree.ts";
+import type { PagedState } from "../../ecs/state/pager.ts";
 import type { State } from "../../ecs/state/snapshot.ts";
 import { areSameLists } from "../../ecs/state/state-diff.ts";
 import type { ColumnInfo } from "../../ecs/state/state-plan.ts";
+import { joinBytes } from "../record/sink.ts";
+import { RetickError } from "../../errors.ts";
 import { checkLimit, type Limits } from "./limits.ts";
 import type { Chunk } from "./chunks.ts";
 import { fromPlanes, toPlanes } from "./compression.ts";
@@ -12,6 +17,7 @@ import {
   buildTable,
   ensure,
   hashToWord,
+  NO_BYTES,
   readChunk,
   readList,
   required,
@@ -79,18 +85,51 @@ function regroup({ columns, sizes, bytes }: State, move: typeof toPlanes): Uint8
   return moved;
 }
 
-export function encodeKeyframe({ stateHash, commandHash, state }: Keyframe): Uint8Array {
-  const expectedBytes = state.bytes.length + 4 * state.sizes.length + 128;
+function writeKeyframe({ stateHash, commandHash, state }: Keyframe, bytes: Uint8Array, pieces?: number[]): Uint8Array {
+  const expectedBytes = bytes.length + 4 * (state.sizes.length + (pieces?.length ?? 0)) + 128;
   return buildTable((builder) => {
     const sizes = KeyframeTable.createSizesVector(builder, [...state.sizes]);
-    const columns = builder.createByteVector(regroup(state, toPlanes));
-    return KeyframeTable.createKeyframe(builder, hashToWord(stateHash), hashToWord(commandHash), sizes, columns);
+    const columns = builder.createByteVector(bytes);
+    const listed = pieces ? KeyframeTable.createPiecesVector(builder, pieces) : 0;
+    const hashes = [hashToWord(stateHash), hashToWord(commandHash)] as const;
+    return KeyframeTable.createKeyframe(builder, ...hashes, sizes, columns, pieces !== undefined, listed);
   }, expectedBytes);
 }
 
-function checkSizes({ columns, sizes, bytes }: State, limits: Limits): void {
+export const encodeKeyframe = (keyframe: Keyframe): Uint8Array =>
+  writeKeyframe(keyframe, regroup(keyframe.state, toPlanes));
+
+/** Holds only the pages that differ from an earlier state, and all of custom state. */
+export function encodePatch(keyframe: Keyframe & { state: PagedState }, before: PagedState): Uint8Array {
+  const { plan, custom, columns } = keyframe.state;
+  const [pieces, parts]: [number[], Uint8Array[]] = [[], []];
+  const add = (column: number, page: number, bytes: Uint8Array): void => {
+    pieces.push(column, page, bytes.length);
+    parts.push(bytes);
+  };
+  keyframe.state.eachUnshared(before, (own, other) => {
+    const { span, page } = (own ?? other) as Page;
+    add(plan.spans[span].column, page, own?.bytes ?? NO_BYTES);
+  });
+  custom.forEach((bytes, index) => {
+    for (let page = 0; page * STATE_PAGE_BYTES < bytes.length; page++)
+      add(
+        columns.length - custom.length + index,
+        page,
+        bytes.subarray(page * STATE_PAGE_BYTES, (page + 1) * STATE_PAGE_BYTES),
+      );
+  });
+  return writeKeyframe(keyframe, joinBytes(parts), pieces);
+}
+
+function checkSizes({ columns, sizes, bytes }: State, pieces: readonly number[] | undefined, limits: Limits): void {
   const total = sizes.reduce((sum, size) => sum + size, 0);
-  ensure(sizes.length === columns.length && total === bytes.length, "its columns do not add up");
+  const stored = pieces?.reduce((sum, number, at) => sum + (at % 3 === 2 ? number : 0), 0) ?? total;
+  ensure(sizes.length === columns.length && stored === bytes.length, "its columns do not add up");
+  checkLimit(limits, "chunkBytes", total);
+  const isPiece = (number: number, at: number): boolean =>
+    number < [sizes.length, Infinity, STATE_PAGE_BYTES + 1][at % 3];
+  ensure(!pieces || (pieces.length % 3 === 0 && pieces.every(isPiece)), "a piece is misshapen");
   const slots = new Map<string | undefined, number>([[undefined, 1]]);
   let entities = 0;
   columns.forEach((column, index) => {
@@ -105,17 +144,32 @@ function checkSizes({ columns, sizes, bytes }: State, limits: Limits): void {
   });
 }
 
-export function decodeKeyframe(chunk: Chunk, columns: readonly ColumnInfo[], limits: Limits): Keyframe {
+/** With `pieces` it is a patch, and its state's bytes are only those pieces. */
+export interface StoredKeyframe extends Keyframe {
+  readonly pieces: readonly number[] | undefined;
+}
+
+export function readKeyframe(chunk: Chunk, columns: readonly ColumnInfo[], limits: Limits): StoredKeyframe {
   return readChunk(chunk, (buffer) => {
     const table = KeyframeTable.getRootAsKeyframe(buffer);
     const sizes = readList(table.sizesLength(), table.sizes.bind(table), Number);
-    const planes = { columns, sizes, bytes: required(table.columnsArray(), "columns") };
-    checkSizes(planes, limits);
+    const pieces = table.isPatch() ? readList(table.piecesLength(), table.pieces.bind(table), Number) : undefined;
+    const stored = { columns, sizes, bytes: required(table.columnsArray(), "columns") };
+    checkSizes(stored, pieces, limits);
     return {
       tick: chunk.tick,
       stateHash: wordToHash(table.stateHash()),
       commandHash: wordToHash(table.commandHash()),
-      state: { columns, sizes, bytes: regroup(planes, fromPlanes) },
+      state: pieces ? stored : { columns, sizes, bytes: regroup(stored, fromPlanes) },
+      pieces,
     };
   });
+}
+
+/** For one that stands alone, as a save's does. */
+export function decodeKeyframe(chunk: Chunk, columns: readonly ColumnInfo[], limits: Limits): Keyframe {
+  const { pieces, ...keyframe } = readKeyframe(chunk, columns, limits);
+  if (pieces)
+    throw new RetickError("corrupt", `The keyframe at byte ${chunk.offset} is a patch, and has nothing to patch.`);
+  return keyframe;
 }

@@ -5,7 +5,8 @@ import { indexChunks, type ChunkIndex, type Span } from "./chunk-index.ts";
 import { readContainer, type Chunk } from "./chunks.ts";
 import type { Ending } from "./ending.ts";
 import { decodeHeader, type Assets, type Header } from "./header.ts";
-import { decodeKeyframe, decodeLayout, type Keyframe } from "./keyframe.ts";
+import { KeyframeReader } from "./keyframe-chain.ts";
+import { decodeLayout, readKeyframe, type Keyframe, type StoredKeyframe } from "./keyframe.ts";
 import { decodeMarker, type Marker } from "./marker.ts";
 import { decodeSegment, type Segment } from "./segment.ts";
 import { resolveLimits, type Limits } from "./limits.ts";
@@ -70,6 +71,7 @@ export class Recording {
   /** @internal */
   readonly index: ChunkIndex;
   #columns: readonly ColumnInfo[] | undefined;
+  #keyframes: KeyframeReader | undefined;
   #markers: readonly Marker[] | undefined;
 
   /** @internal */
@@ -159,8 +161,14 @@ export class Recording {
 
   /** @internal */
   keyframeAt(tick: number): Keyframe | undefined {
-    const chunk = this.index.keyframes.get(tick);
-    return chunk && decodeKeyframe(chunk, this.columns ?? [], this.limits);
+    if (!this.index.keyframes.has(tick)) return undefined;
+    this.#keyframes ??= new KeyframeReader((index) => this.storedKeyframe(this.keyframeTicks[index]));
+    return this.#keyframes.at(countWhile(this.keyframeTicks, (at) => at < tick));
+  }
+
+  /** @internal As the file has it, which may be as a patch. */
+  storedKeyframe(tick: number): StoredKeyframe {
+    return readKeyframe(this.index.keyframes.get(tick) as Chunk, this.columns ?? [], this.limits);
   }
 
   /** @internal The segment with the inputs that lead to this tick, if there are any. */

@@ -36,7 +36,7 @@ function readThrough(recording: Recording): Contents {
       found.stateHash ??= checkpoints.get(metadata.endTick)?.stateHash ?? null;
       for (const { length } of actions.values()) found.actions += length;
     }
-    for (const tick of recording.keyframeTicks) recording.keyframeAt(tick);
+    for (const tick of recording.keyframeTicks) recording.storedKeyframe(tick);
     return { status, reason, ...found };
   } catch (error) {
     const verdict = verdictOfError(error);

@@ -5,7 +5,8 @@ import { checkpointOf, type Checkpoint } from "./checkpoint.ts";
 import { bytesOfChunks, ChunkWriter, packChunk, type ChunkKind, type PackedChunk } from "../format/chunks.ts";
 import { encodeEnding, type Ending } from "../format/ending.ts";
 import { encodeHeader, type Header } from "../format/header.ts";
-import { encodeKeyframe, encodeLayout } from "../format/keyframe.ts";
+import { KeyframeWriter } from "../format/keyframe-chain.ts";
+import { encodeLayout } from "../format/keyframe.ts";
 import { encodeMarker } from "../format/marker.ts";
 import { emptySegment, writeSegment, type Segment } from "../format/segment.ts";
 import { buildTable } from "../format/tables.ts";
@@ -32,6 +33,7 @@ export class RecordingWriter {
   readonly #session: Session;
   readonly #settings: RecordSettings;
   readonly #chunks = new ChunkWriter("recording");
+  readonly #keyframes = new KeyframeWriter();
   readonly #outlet: Outlet;
   readonly #sidecar: SidecarWriter | undefined;
   #segment: Segment;
@@ -159,8 +161,8 @@ export class RecordingWriter {
 
   #packKeyframe(): PackedChunk[] {
     const { ticks: tick, stateHash, commandHash } = this.#session;
-    const state = this.#session.state.copy();
-    const keyframe = this.#pack("keyframe", encodeKeyframe({ tick, stateHash, commandHash, state }), tick);
+    const state = this.#session.state.keep();
+    const keyframe = this.#pack("keyframe", this.#keyframes.encode({ tick, stateHash, commandHash, state }), tick);
     return this.#hasLayout ? [keyframe] : [this.#pack("layout", encodeLayout(state.columns)), keyframe];
   }
 

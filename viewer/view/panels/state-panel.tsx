@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { pathOf } from "../../../src/ecs/state/paths.ts";
+import { isCount } from "../../../src/ecs/state/state-reader.ts";
 import { liveView, type ViewColumn } from "../../../src/inspect/state-view.ts";
 import { valueText } from "../../ui/format.ts";
 import type { Desk } from "../desk.ts";
 import { idOf } from "../marks.ts";
+import { Links } from "./links.tsx";
 import { Plot, type Plotted } from "./plot.tsx";
 
 const MOST_ELEMENTS = 32;
@@ -50,11 +52,12 @@ function Picker({ desk: { viewer, act } }: { desk: Desk }): VNode {
 
 function Fields({ column, slot, onPlot }: { column: ViewColumn; slot: number; onPlot: (path: string) => void }): VNode {
   const { info } = column.reader;
-  const { name, length = 1 } = info;
+  const { name } = info;
+  const length = column.reader.lengthAt(slot);
   const row = (_: unknown, element: number): VNode => {
     const value = column.value(slot, element);
     const label = name.slice(name.indexOf(".") + 1) + (info.length === undefined ? "" : `[${element}]`);
-    const path = pathOf(info, slot * length + element);
+    const path = pathOf(info, slot * (info.length ?? 1) + element);
     return (
       <button
         class="field"
@@ -69,7 +72,7 @@ function Fields({ column, slot, onPlot }: { column: ViewColumn; slot: number; on
       </button>
     );
   };
-  if (length <= 4) return <>{Array.from({ length }, row)}</>;
+  if (length <= 4 && !column.reader.counts) return <>{Array.from({ length }, row)}</>;
   return (
     <details>
       <summary>
@@ -91,6 +94,7 @@ export function StatePanel({ desk }: { desk: Desk }): VNode {
     const { kind, name } = column.reader.info;
     const [group, field] = name.split(".");
     // A column with no field is the stamp, or says who has an optional component.
+    if (isCount(column.reader.info)) continue;
     if (kind !== selection?.kind || !column.has(slot) || (!field && column.value(slot) !== true)) continue;
     groups.set(group, [...(groups.get(group) ?? []), ...(field ? [column] : [])]);
   }
@@ -123,6 +127,7 @@ export function StatePanel({ desk }: { desk: Desk }): VNode {
               ))}
             </section>
           ))}
+          {selection && <Links desk={desk} id={idOf(session, selection) as number} />}
         </>
       )}
     </>

@@ -71,8 +71,34 @@ columnsArray():Uint8Array|null {
   return offset ? new Uint8Array(this.bb!.bytes().buffer, this.bb!.bytes().byteOffset + this.bb!.__vector(this.bb_pos + offset), this.bb!.__vector_len(this.bb_pos + offset)) : null;
 }
 
+/**
+ * Only under the paged hash: `columns` then holds just these pieces, and the rest is as in the keyframe before.
+ */
+isPatch():boolean {
+  const offset = this.bb!.__offset(this.bb_pos, 12);
+  return offset ? !!this.bb!.readInt8(this.bb_pos + offset) : false;
+}
+
+/**
+ * Three numbers for each piece: its column, its page, and its bytes. Zeros fill the rest of the page.
+ */
+pieces(index: number):number|null {
+  const offset = this.bb!.__offset(this.bb_pos, 14);
+  return offset ? this.bb!.readUint32(this.bb!.__vector(this.bb_pos + offset) + index * 4) : 0;
+}
+
+piecesLength():number {
+  const offset = this.bb!.__offset(this.bb_pos, 14);
+  return offset ? this.bb!.__vector_len(this.bb_pos + offset) : 0;
+}
+
+piecesArray():Uint32Array|null {
+  const offset = this.bb!.__offset(this.bb_pos, 14);
+  return offset ? new Uint32Array(this.bb!.bytes().buffer, this.bb!.bytes().byteOffset + this.bb!.__vector(this.bb_pos + offset), this.bb!.__vector_len(this.bb_pos + offset)) : null;
+}
+
 static startKeyframe(builder:flatbuffers.Builder) {
-  builder.startObject(4);
+  builder.startObject(6);
 }
 
 static addStateHash(builder:flatbuffers.Builder, stateHash:bigint) {
@@ -120,17 +146,44 @@ static startColumnsVector(builder:flatbuffers.Builder, numElems:number) {
   builder.startVector(1, numElems, 1);
 }
 
+static addIsPatch(builder:flatbuffers.Builder, isPatch:boolean) {
+  builder.addFieldInt8(4, +isPatch, +false);
+}
+
+static addPieces(builder:flatbuffers.Builder, piecesOffset:flatbuffers.Offset) {
+  builder.addFieldOffset(5, piecesOffset, 0);
+}
+
+static createPiecesVector(builder:flatbuffers.Builder, data:number[]|Uint32Array):flatbuffers.Offset;
+/**
+ * @deprecated This Uint8Array overload will be removed in the future.
+ */
+static createPiecesVector(builder:flatbuffers.Builder, data:number[]|Uint8Array):flatbuffers.Offset;
+static createPiecesVector(builder:flatbuffers.Builder, data:number[]|Uint32Array|Uint8Array):flatbuffers.Offset {
+  builder.startVector(4, data.length, 4);
+  for (let i = data.length - 1; i >= 0; i--) {
+    builder.addInt32(data[i]!);
+  }
+  return builder.endVector();
+}
+
+static startPiecesVector(builder:flatbuffers.Builder, numElems:number) {
+  builder.startVector(4, numElems, 4);
+}
+
 static endKeyframe(builder:flatbuffers.Builder):flatbuffers.Offset {
   const offset = builder.endObject();
   return offset;
 }
 
-static createKeyframe(builder:flatbuffers.Builder, stateHash:bigint, commandHash:bigint, sizesOffset:flatbuffers.Offset, columnsOffset:flatbuffers.Offset):flatbuffers.Offset {
+static createKeyframe(builder:flatbuffers.Builder, stateHash:bigint, commandHash:bigint, sizesOffset:flatbuffers.Offset, columnsOffset:flatbuffers.Offset, isPatch:boolean, piecesOffset:flatbuffers.Offset):flatbuffers.Offset {
   Keyframe.startKeyframe(builder);
   Keyframe.addStateHash(builder, stateHash);
   Keyframe.addCommandHash(builder, commandHash);
   Keyframe.addSizes(builder, sizesOffset);
   Keyframe.addColumns(builder, columnsOffset);
+  Keyframe.addIsPatch(builder, isPatch);
+  Keyframe.addPieces(builder, piecesOffset);
   return Keyframe.endKeyframe(builder);
 }
 }
