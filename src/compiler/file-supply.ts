@@ -7,6 +7,7 @@ import { declarationPart } from "../sim/fingerprint/declaration.ts";
 import type { CompiledModule } from "../wasm/compiled-format.ts";
 import type { BuildAnswer, BuildOrder } from "./build-thread.ts";
 import { cacheKeyOf, moduleOf, readCached } from "./cache.ts";
+import { CAN_READ_CODE } from "./host.ts";
 import type { Imported } from "./load/import-simulation.ts";
 
 /** What to do when the cache has no build: wait for one, start one if the run lasts, or look for another's. */
@@ -47,7 +48,7 @@ export class FileSupply implements CodeSupply {
   }
 
   static async open(imported: Imported, compiling: Compiling, isPrivate: boolean): Promise<FileSupply> {
-    const supply = new FileSupply(imported, compiling !== "follow", isPrivate);
+    const supply = new FileSupply(imported, compiling !== "follow" && CAN_READ_CODE, isPrivate);
     await supply.#offer(readCached(supply.#key));
     if (!supply.#module && compiling === "wait") await supply.build();
     return supply;
@@ -66,12 +67,12 @@ export class FileSupply implements CodeSupply {
 
   /** For a thread that does not tick, on behalf of those that follow. It keeps no process alive. */
   buildIfItLasts(): void {
-    if (!this.#module) setTimeout(() => this.#startBuild(), LASTING_MS).unref();
+    if (!this.#module && CAN_READ_CODE) setTimeout(() => this.#startBuild(), LASTING_MS).unref();
   }
 
   /** Ends when the build has, whether or not it came to anything. */
   async build(): Promise<void> {
-    if (this.#module) return;
+    if (this.#module || !CAN_READ_CODE) return;
     const { worker, answers } = this.#startBuild();
     worker.ref();
     await new Promise((resolve) => worker.once("exit", resolve));
@@ -85,6 +86,7 @@ export class FileSupply implements CodeSupply {
     const { witness, declaration } = module.manifest;
     this.#nextLook &&= Infinity;
     if (declaration !== declarationPart(this.#imported.definition)) return;
+    if (witness !== undefined && !CAN_READ_CODE) return;
     if (witness === undefined || witness === (await import("./load/witness.ts")).witnessFor(this.#imported))
       this.#module = module;
   }

@@ -16,10 +16,11 @@ export class SystemError extends RetickError {
 
   /** @internal The file and line in the simulation's own code. It is no part of the message, which recordings keep. */
   get place(): string | undefined {
-    const engine = new URL("..", import.meta.url);
+    // As text, since a bundler takes `new URL(…, import.meta.url)` for a file to pack.
+    const engine = import.meta.url.replace(/^file:\/\/|sim\/[^/]*$/g, "");
     const frames =
       (this.cause as Error | undefined)?.stack?.matchAll(/^\s+at (?:.* \()?(?:file:\/\/)?(.+:\d+):\d+\)?$/gm) ?? [];
-    const own = [...frames].find(([, place]) => !/^node:|node_modules/.test(place) && !place.includes(engine.pathname));
+    const own = [...frames].find(([, place]) => !/^node:|node_modules/.test(place) && !place.includes(engine));
     return own?.[1];
   }
 }

@@ -31,7 +31,9 @@ export async function loadModule(source: WasmSource): Promise<LoadedModule> {
     return describe(await WebAssembly.compile(bytes), bytes);
   } catch (cause) {
     const what = isAddress ? `The WebAssembly module ${String(source)}` : "The WebAssembly module";
-    throw new RetickError("build", `${what} cannot be loaded: ${messageOf(cause)}. Run \`retick build\`.`, { cause });
+    const isOwn = isAddress && /\/(core|arena)[\w-]*\.wasm$/.test(String(source));
+    const remedy = isOwn ? "Serve that file of retick's, or give `load` its `wasm`" : "Run `retick build`";
+    throw new RetickError("build", `${what} cannot be loaded: ${messageOf(cause)}. ${remedy}.`, { cause });
   }
 }
 

@@ -1,7 +1,6 @@
 // The package as strangers get it. These tests install from the registry.
 
-import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build as bundle } from "esbuild";
@@ -9,33 +8,17 @@ import { build, createServer, preview } from "vite";
 import { beforeAll, describe, expect, it, vi } from "vitest";
 import { ROOT, tempFolder } from "../support/cli.ts";
 import { openPage } from "./chromium.ts";
+import { install, pack, run } from "./packed.ts";
 
 vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 });
 
 const outside = tempFolder();
-// A user's shell has none of the variables that npm sets for a script.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_(registry|cache))|VITEST|NODE_ENV)/.test(name)),
-);
-const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 const retick = (cwd, ...args) => JSON.parse(run(cwd, "npx", "--no", "retick", ...args, "--json"));
-
-function install(name, specifier) {
-  const folder = join(outside, name);
-  mkdirSync(folder);
-  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  run(folder, "npm", "install", specifier);
-  return folder;
-}
 
 let tarball, packed;
 beforeAll(() => {
-  // Packing would build again, under the other tests.
-  const [{ filename }] = JSON.parse(
-    run(ROOT, "npm", "pack", "--json", "--ignore-scripts", "--pack-destination", outside),
-  );
-  tarball = join(outside, filename);
-  packed = install("packed", tarball);
+  tarball = pack(outside);
+  packed = install(join(outside, "packed"), tarball);
 });
 
 describe("the package", () => {
@@ -44,7 +27,7 @@ describe("the package", () => {
   });
 
   it("runs the demo when installed from a git URL", () => {
-    expect(retick(install("cloned", `git+${pathToFileURL(ROOT)}`), "demo").status).toBe("ok");
+    expect(retick(install(join(outside, "cloned"), `git+${pathToFileURL(ROOT)}`), "demo").status).toBe("ok");
   });
 
   it("verifies a batch under tsx, whose loader the threads inherit", () => {
