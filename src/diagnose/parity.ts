@@ -8,6 +8,7 @@ import type { StartOptions } from "../sim/start-options.ts";
 import { buildCause, identityCauses } from "./causes.ts";
 import type { Diff } from "./diff-recordings.ts";
 import { linesOfFirstStore, type DivergentTick, type Tracer } from "./first-store.ts";
+import { ScratchParity } from "./scratch-parity.ts";
 import { SideBySide } from "./side-by-side.ts";
 import { unlessNan } from "./steps.ts";
 
@@ -37,6 +38,7 @@ function runBoth(
   lastTick: number,
   driver: Driver = botInputs,
   locate?: (system: string, run: DivergentTick["run"]) => string[],
+  scratch?: ScratchParity,
 ): ParityReport {
   const pair = new SideBySide(expected, actual);
   let divergence: Divergence | null = pair.compare();
@@ -48,6 +50,14 @@ function runBoth(
       (diagnostics) => expected.tick(inputs, diagnostics),
       (diagnostics) => actual.tick(inputs, diagnostics),
     );
+    if (scratch && (divergence || scratch.isDue(expected, actual))) {
+      const earlier = scratch.look(pair.before as Snapshot, (session, diagnostics) =>
+        session.tick(inputs, diagnostics),
+      );
+      const place = (found: Divergence): number =>
+        expected.pipeline.systems.findIndex(({ name }) => name === found.system);
+      if (earlier && (!divergence || place(earlier) < place(divergence))) divergence = earlier;
+    }
     rerun = (session, probe) => {
       session.restore(pair.before as Snapshot);
       session.tick(inputs, { probe });
@@ -70,7 +80,7 @@ function runBoth(
   };
 }
 
-/** Runs both backends side by side, comparing their hashes and events on every tick. */
+/** Runs both backends side by side, comparing their hashes, events and scratch on every tick. */
 export function compareBackends(
   simulation: Simulation,
   options: Omit<ParityOptions, "backend">,
@@ -86,6 +96,7 @@ export function compareBackends(
       ticks,
       driver,
       trace && ((system, run) => linesOfFirstStore({ simulation, start, system, run }, trace)),
+      Object.keys(simulation.definition.schema.scratch).length > 0 ? new ScratchParity(simulation, start) : undefined,
     );
   } finally {
     wasm.dispose();

@@ -1,5 +1,7 @@
+import { CAN_READ_CODE } from "../compiler/host.ts";
 import { checkRun, type RunCheck } from "../diagnose/check/check-run.ts";
-import type { Finding } from "../diagnose/check/finding.ts";
+import type { Audit } from "../compiler/audit/audit.ts";
+import { finding, type Finding } from "../diagnose/check/finding.ts";
 import { checkOptions, RetickError, show } from "../errors.ts";
 import { botInputs } from "../sim/bot.ts";
 import type { SimulationShape } from "../sim/definition.ts";
@@ -24,6 +26,7 @@ export interface CheckReport extends RunCheck {
 }
 
 const DEFAULT_TICKS = 3600;
+const NOT_RUN: RunCheck = { ticks: 0, checks: [], findings: [] };
 
 /** Where both the run and the code show one use, the run has the tick and the code has the place. */
 function merged(run: readonly Finding[], code: readonly { name: string; finding: Finding }[]): Finding[] {
@@ -34,7 +37,11 @@ function merged(run: readonly Finding[], code: readonly { name: string; finding:
     ...run.map((found, index) => ({ ...found, message: (twins[index] ?? found).message })),
     ...code.map(({ finding }) => finding).filter((finding) => !twins.includes(finding)),
   ];
-  return all.sort((a, b) => a.severity.localeCompare(b.severity));
+  // Reading a clock is the fault, whatever is then done with the date.
+  const readsClock = new Set(all.filter(({ kind }) => kind === "clock").map(({ system }) => system));
+  return all
+    .filter(({ system, message }) => !(readsClock.has(system) && message.includes("a date's")))
+    .sort((a, b) => a.severity.localeCompare(b.severity));
 }
 
 /**
@@ -59,10 +66,15 @@ export async function checkSimulation(simulation: Simulation, options: CheckOpti
   if (!Number.isInteger(ticks) || ticks < 1) {
     throw new RetickError("usage", `A check needs a whole number of ticks, 1 or more, not ${show(ticks)}.`);
   }
-  const { scanCode } = await import("../compiler/code-scan/scan-code.ts");
-  // First, while the simulation's variables hold no part of a running world.
-  const code = scanCode(simulation.definition);
-  const run = checkRun(simulation, start, { ticks, driver: inputs, render });
-  const findings = merged(run.findings, code);
+  const check = ({ uses, outside }: Pick<Audit, "uses"> & Partial<Audit>): RunCheck => {
+    // What it left undone would go on after the check, and could throw there.
+    const isAsync = uses.some(({ finding }) => finding.kind === "async");
+    const run = isAsync ? NOT_RUN : checkRun(simulation, start, { ticks, driver: inputs, render, outside });
+    return { ...run, findings: merged(run.findings, uses) };
+  };
+  const unread = finding("unread", null, "The code was run and not read, since reading it takes V8's inspector.");
+  const { findings, ...run } = CAN_READ_CODE
+    ? (await import("../compiler/audit/audit.ts")).withAudit(simulation.definition, check)
+    : check({ uses: [{ name: "", finding: unread }] });
   return { status: findings.some(({ severity }) => severity === "error") ? "failed" : "ok", ...run, findings };
 }

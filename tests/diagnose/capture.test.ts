@@ -30,6 +30,16 @@ describe("the orbit port", () => {
     expect(await diffCapture(orbit, captured(name), { seed })).toMatchObject({ status: "ok", compared });
   });
 
+  it("ignores a column of remarks, and says so", async () => {
+    expect(
+      await diffCapture(orbit, file("tick,Remarks,rngState\n30,looks right,660756205"), { seed: 7 }),
+    ).toMatchObject({
+      status: "ok",
+      values: 1,
+      notes: [expect.stringContaining('"Remarks"')],
+    });
+  });
+
   it("parts from the build with fused multiply-add at tick 7", () => {
     const args = ["--sim", join(ROOT, "examples/orbit/simulation.ts"), "--seed", 7, "--json"];
     const { status, json } = retick(["diff", ...args, "--capture", captured("seed-7-fma.jsonl")]);

@@ -13,6 +13,7 @@ const CHECKS = {
   repeat: "a second run",
   rollback: "rollback on every tick",
   save: "save and load",
+  neighbour: "beside another run",
   backend: "both backends",
 };
 
@@ -31,7 +32,8 @@ function describeFinding({ kind, severity, system, tick, message, remedy, fields
 
 function describeCheck({ status, ticks, checks, findings }: CheckReport, id: string): string[] {
   const errors = findings.filter(({ severity }) => severity === "error").length;
-  const done = ["the code", ...checks.map((name) => CHECKS[name])].join(", ");
+  const read = findings.some(({ kind }) => kind === "unread") ? [] : ["the code"];
+  const done = [...read, ...checks.map((name) => CHECKS[name])].join(", ");
   const outcome = errors === 0 ? "no error" : `${count(errors)} error${errors > 1 ? "s" : ""}`;
   return [
     ...findings.flatMap(describeFinding),

@@ -3,15 +3,14 @@
 import { Field } from "../../ecs/schema/fields.ts";
 import type { Definition } from "../../sim/definition.ts";
 import { contentsOf, FOREIGN, isBuiltin, isThing, WORLD, type Change, type Thing } from "./heap-graph.ts";
-import { Code, PointsTo } from "./points-to.ts";
+import { PointsTo } from "./points-to.ts";
 import type { LiveFunction, Reflection } from "./reflection.ts";
-import { isReassigned } from "./script.ts";
 import { handoversIn } from "./timing.ts";
 
 export { ANY_KEY } from "./heap-graph.ts";
 
 /** A function that the engine or the host calls. */
-interface Root {
+export interface Root {
   /** A step's name, or what else the function is. */
   readonly name: string;
   readonly func: unknown;
@@ -20,7 +19,7 @@ interface Root {
   readonly isForeign?: boolean;
 }
 
-function rootsOf({ behaviour, systems, schema }: Definition, prefix = ""): Root[] {
+export function rootsOf({ behaviour, systems, schema }: Definition, prefix = ""): Root[] {
   const { actions = {}, migrations = {}, older = [], measures = {} } = behaviour;
   const own = (name: string, self: object, ...keys: string[]): Root[] =>
     keys.map((key) => ({ name: prefix + name, self, func: Reflect.get(self, key) }));
@@ -119,28 +118,8 @@ export class Changes {
     return other ? undefined : only;
   }
 
-  /** Many functions may share their code, but each calls only what it has itself captured. */
   #reaches(start: unknown, holders: readonly object[]): boolean {
-    const callers = new Set([start]);
-    for (const caller of callers) {
-      const live = typeof caller === "function" ? this.#reflection.functionOf(caller) : undefined;
-      if (live && "target" in live) callers.add(live.target);
-      const code = caller instanceof Code ? caller : live && this.#analysis.codeOf(caller as object);
-      if (holders.some((holder) => code?.touched.has(holder))) return true;
-      for (const [variable, callees] of code?.callees ?? []) {
-        const isCaptured =
-          variable &&
-          live &&
-          "node" in live &&
-          !isReassigned(variable) &&
-          !this.#reflection.laterWrite(live.script, variable) &&
-          live.script.scopeOf(live.node)?.through.some(({ resolved }) => resolved === variable);
-        const own = isCaptured && live.captured(variable.name);
-        const isPlain = typeof own === "function" && this.#analysis.codeOf(own);
-        for (const callee of isPlain ? [own] : callees) callers.add(callee);
-      }
-    }
-    return false;
+    return this.#analysis.reachedFrom(start).some(({ touched }) => holders.some((holder) => touched.has(holder)));
   }
 
   /** The names of the roots that reach an object or a variable. */

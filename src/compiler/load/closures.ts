@@ -1,6 +1,8 @@
 // What a function has closed over, and the script it is from. Only the engine's inspector can tell; it opens no port.
 
 import { Session, type Runtime } from "node:inspector";
+import { RetickError } from "../../errors.ts";
+import { CAN_READ_CODE } from "../host.ts";
 
 export interface Closure {
   /** Its variables, by scope from the innermost. The global scope is left out. */
@@ -15,12 +17,25 @@ export interface Closure {
   readonly boundArgs: readonly unknown[];
 }
 
+interface Setters {
+  readonly names: Set<string>;
+  made: Record<string, (value: unknown) => void>;
+  breakpointId?: string;
+  clear?(): void;
+}
+
+function openSession(): Session {
+  if (CAN_READ_CODE) return new Session();
+  throw new RetickError("usage", "The compiler needs V8's inspector. Run this with Node.");
+}
+
 const HANDLE = "__retickClosures";
 
 export class Closures {
-  readonly #session = new Session();
+  readonly #session = openSession();
   readonly #urls = new Map<string, string>();
   readonly #scripts = new Map<string, string>();
+  readonly #setters = new Map<object, Setters>();
   /** How values pass to the inspector and back. */
   readonly #box: { value?: unknown } = {};
   readonly #boxId: string | undefined;
@@ -68,6 +83,34 @@ export class Closures {
     return fields;
   }
 
+  /**
+   * Gives the function that assigns to a captured variable. Only code in its scope can, so it is made by the condition
+   * of a breakpoint, when `func` is next called. Until then it does nothing.
+   */
+  setterOf(func: object, name: string): (value: unknown) => void {
+    if (!this.#setters.has(func)) this.#setters.set(func, { names: new Set(), made: {} });
+    const entry = this.#setters.get(func) as Setters;
+    const key = JSON.stringify(`${HANDLE}${[...this.#setters.keys()].indexOf(func)}`);
+    const clear = (): void => {
+      if (entry.breakpointId) this.#post("Debugger.removeBreakpoint", { breakpointId: entry.breakpointId });
+      entry.breakpointId = undefined;
+      Reflect.deleteProperty(globalThis, JSON.parse(key));
+    };
+    clear();
+    const value = (made: Setters["made"]): void => void ((entry.made = made), clear());
+    Object.defineProperty(globalThis, JSON.parse(key), { value, configurable: true });
+    const setters = [...entry.names.add(name)].map((each) => `${each}: (${HANDLE}) => { ${each} = ${HANDLE}; }`);
+    this.#box.value = func;
+    const { objectId } = this.#onBox("function () { return this.value; }");
+    const breakpoint = { objectId, condition: `void globalThis[${key}]({ ${setters.join()} })` };
+    entry.breakpointId = this.#post<{ breakpointId: string }>(
+      "Debugger.setBreakpointOnFunctionCall",
+      breakpoint,
+    ).breakpointId;
+    entry.clear = clear;
+    return (given) => entry.made[name]?.(given);
+  }
+
   /** Every object that is alive, which takes a collection of garbage. */
   allObjects(): object[] {
     const { objectId: prototypeObjectId } = this.#onBox("function () { return Object.prototype; }");
@@ -87,6 +130,7 @@ export class Closures {
   }
 
   close(): void {
+    for (const { clear } of this.#setters.values()) clear?.();
     this.#session.disconnect();
   }
 

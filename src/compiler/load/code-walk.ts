@@ -22,6 +22,7 @@ export class CodeWalk {
   run(): void {
     const code = this.#code;
     const { node, script } = code;
+    if (code.isLoading) return /Statement$|Declarat/.test(node.type) ? this.#statements(node) : void this.value(node);
     if (isClassNode(node)) {
       for (const member of node.body.body) {
         if (member.type === "PropertyDefinition" && member.value && !member.static) {

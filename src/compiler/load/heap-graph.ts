@@ -63,6 +63,7 @@ export class Heap {
   hasGrown = false;
   /** Of the code that is being looked at. */
   place: () => Place = () => ({ file: "the module's exports", line: 0 });
+  onChange: ((thing: Thing) => unknown) | undefined;
   readonly #reflection: Reflection;
   readonly #callFromOutside: (func: Thing, self: Things) => void;
   readonly #made = new Map<object, Map<unknown, Made>>();
@@ -218,6 +219,7 @@ export class Heap {
   change(thing: Thing, key: string, values: Things): void {
     if (thing === WORLD) return;
     if (thing === FOREIGN) return this.escape(values);
+    this.onChange?.(thing);
     this.flow(this.#field(thing, key), values);
     const isSealed =
       !(thing instanceof Made) &&

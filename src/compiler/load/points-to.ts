@@ -7,7 +7,7 @@ import { callBuiltin } from "./builtin-effects.ts";
 import { CodeWalk } from "./code-walk.ts";
 import { ANY_KEY, FOREIGN, gather, Heap, isThing, Made, WORLD, type Thing, type Things } from "./heap-graph.ts";
 import type { LiveFunction, Reflection } from "./reflection.ts";
-import { isClassNode, type ClassNode, type FunctionNode, type Script, type Variable } from "./script.ts";
+import { isClassNode, isReassigned, type ClassNode, type FunctionNode, type Script, type Variable } from "./script.ts";
 import { callsAround, type Handover } from "./timing.ts";
 
 /** A function or a class, with all that any call gives it and all that it gives back. */
@@ -23,8 +23,17 @@ export class Code {
   readonly callees = new Map<Variable | undefined, Set<Code>>();
   /** The objects and variables that it gets hold of. */
   readonly touched = new Set<object>();
+  /** The objects that it changes. */
+  readonly changed = new Set<Thing>();
+  /** The built-ins that it calls, each with a place where it does. */
+  readonly builtins = new Map<object, AnyNode | undefined>();
+  /** The names of the methods that it calls on objects which are not followed. */
+  readonly foreignCalls = new Set<string>();
+  /** It is no function, but a statement or an expression that ran while loading. */
+  readonly isLoading: boolean;
 
-  constructor(script: Script, node: FunctionNode | ClassNode) {
+  constructor(script: Script, node: FunctionNode | ClassNode, isLoading = false) {
+    this.isLoading = isLoading;
     this.script = script;
     this.node = node;
   }
@@ -45,7 +54,7 @@ export class PointsTo {
   readonly outsiders = new Set<object>();
   readonly #reflection: Reflection;
   readonly #codes = new Map<AnyNode, Code>();
-  readonly #reached = new Set<Code>();
+  readonly reached = new Set<Code>();
   readonly #variables = new Map<Variable, Set<Thing>>();
   readonly #opened = new Set<object>();
   /** Functions that loading made. An arrow function among them keeps a `this` that cannot be seen. */
@@ -59,6 +68,7 @@ export class PointsTo {
   constructor(reflection: Reflection) {
     this.#reflection = reflection;
     this.heap = new Heap(reflection, (func, self) => this.heap.escape(this.#callFromOutside(func, self)));
+    this.heap.onChange = (thing) => this.#current?.changed.add(thing);
   }
 
   #callFromOutside(func: Thing, self: Things): Things {
@@ -72,7 +82,7 @@ export class PointsTo {
       this.heap.hasGrown = false;
       this.#current = undefined;
       callRoots();
-      for (const code of this.#reached) new CodeWalk(this, (this.#current = code)).run();
+      for (const code of this.reached) new CodeWalk(this, (this.#current = code)).run();
       this.#current = undefined;
       this.heap.spreadEscapes();
     } while (this.heap.hasGrown);
@@ -152,14 +162,51 @@ export class PointsTo {
 
   enter(code: Code, { self, args, anyArg = NOTHING }: Call): Things {
     const { heap } = this;
-    if (!this.#reached.has(code)) heap.hasGrown = true;
-    this.#reached.add(code);
+    if (!this.reached.has(code)) heap.hasGrown = true;
+    this.reached.add(code);
     const callees = this.#current?.callees;
     callees?.set(this.calledThrough, (callees.get(this.calledThrough) ?? new Set()).add(code));
     heap.flow(code.self, self);
     heap.flow(code.anyArg, anyArg);
     args.forEach((arg, at) => heap.flow((code.args[at] ??= new Set()), arg));
     return [...code.results];
+  }
+
+  /** All that a function or some code may run. Many functions may share their code, but each calls only what it has captured. */
+  reachedFrom(start: unknown, alsoCalled: (code: Code) => Iterable<Code> = () => []): Code[] {
+    const callers = new Set([start]);
+    const codes = new Set<Code>();
+    for (const caller of callers) {
+      const live = typeof caller === "function" ? this.#reflection.functionOf(caller) : undefined;
+      if (live && "target" in live) callers.add(live.target);
+      const code = caller instanceof Code ? caller : live && this.codeOf(caller as object);
+      if (!code) continue;
+      codes.add(code);
+      for (const callee of alsoCalled(code)) callers.add(callee);
+      for (const [variable, callees] of code.callees) {
+        const isCaptured =
+          variable &&
+          live &&
+          "node" in live &&
+          !isReassigned(variable) &&
+          !this.#reflection.laterWrite(live.script, variable) &&
+          live.script.scopeOf(live.node)?.through.some(({ resolved }) => resolved === variable);
+        const own = isCaptured && live.captured(variable.name);
+        const isPlain = typeof own === "function" && this.codeOf(own);
+        for (const callee of isPlain ? [own] : callees) callers.add(callee);
+      }
+    }
+    return [...codes];
+  }
+
+  /** The functions from loading that have a variable from outside them. */
+  functionsCapturing(variable: Variable): object[] {
+    return [...this.#opened].filter((func) => {
+      const live = typeof func === "function" ? this.#reflection.functionOf(func) : undefined;
+      return (
+        live && "node" in live && live.script.scopeOf(live.node)?.through.some(({ resolved }) => resolved === variable)
+      );
+    });
   }
 
   #isHostApi(func: object): boolean {
@@ -176,6 +223,7 @@ export class PointsTo {
   call(callees: Things, call: Call, site: AnyNode | undefined = this.#current?.node, name = ""): Things {
     return gather(callees, (callee): Things => {
       if (callee instanceof Made && callee.code) return this.enter(callee.code as Code, call);
+      if (callee === FOREIGN) this.#current?.foreignCalls.add(name);
       if (typeof callee !== "function")
         return callee === WORLD || callee === FOREIGN ? callBuiltin(this, callee, name, call, site) : NOTHING;
       if (this.#isHostApi(callee)) return this.#callHostApi(callee, call);
@@ -190,7 +238,10 @@ export class PointsTo {
           : [];
       if (code) return [...this.enter(code, call), ...parent];
       const bound = this.#reflection.functionOf(callee);
-      if (!bound || !("target" in bound)) return callBuiltin(this, callee, callee.name, call, site);
+      if (!bound || !("target" in bound)) {
+        if (!this.#current?.builtins.has(callee)) this.#current?.builtins.set(callee, site);
+        return callBuiltin(this, callee, callee.name, call, site);
+      }
       const given = bound.args.map((arg) => [arg].filter(isThing));
       return this.call(
         [bound.target],

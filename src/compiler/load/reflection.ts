@@ -44,11 +44,20 @@ export class Reflection {
     return this.#scripts.get(key) as Script;
   }
 
+  /** Undefined if nothing was loaded from there. */
+  scriptAt(url: string): Script | undefined {
+    const text = this.#closures.scriptAt(url);
+    return text === undefined ? undefined : this.#script(url, text);
+  }
+
   get userScripts(): Script[] {
-    return this.#userFiles.flatMap((url) => {
-      const text = this.#closures.scriptAt(url);
-      return text === undefined ? [] : this.#script(url, text);
-    });
+    return this.#userFiles.flatMap((url) => this.scriptAt(url) ?? []);
+  }
+
+  /** A variable that a function has captured. */
+  variableOf(func: object, name: string): { get(): unknown; set(value: unknown): void } {
+    const get = (): unknown => this.#closures.of(func).scopes.find((scope) => Object.hasOwn(scope, name))?.[name];
+    return { get, set: this.#closures.setterOf(func, name) };
   }
 
   /** Undefined for a function that has no source. */

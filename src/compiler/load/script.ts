@@ -128,10 +128,10 @@ export class Script {
     for (let passed = 0; passed < line && breaks.test(this.text); passed++) offset = breaks.lastIndex;
     offset += column;
     const isClass = /^class\b[^(]/.test(text);
-    return this.#callables.find(
-      (node) =>
-        node.start <= offset && offset < node.end && isClassNode(node) === isClass && text.endsWith(this.textOf(node)),
-    );
+    const isSame = (node: AnyNode): boolean => isClassNode(node) === isClass && text.endsWith(this.textOf(node));
+    const found = this.#callables.find((node) => node.start <= offset && offset < node.end && isSame(node));
+    // A loader that wraps a module, as vitest's does, shifts the columns of its first line.
+    return found ?? (line === 0 ? this.#callables.find(isSame) : undefined);
   }
 
   /** In the file that the user wrote. It is found only when someone asks. */

@@ -17,7 +17,7 @@ function calleeName(node: AnyNode | undefined): string {
 }
 
 /** How a transpiler keeps a function's name. */
-const isNaming = (node: AnyNode | undefined): boolean => /^__name\d*$/.test(calleeName(node));
+export const isNaming = (node: AnyNode | undefined): boolean => /^__name\d*$/.test(calleeName(node));
 
 function functionAround(script: Script, node: AnyNode): AnyNode {
   const parent = script.parentOf(node);
@@ -25,7 +25,7 @@ function functionAround(script: Script, node: AnyNode): AnyNode {
   return isFunctionNode(parent) || parent.type === "PropertyDefinition" ? parent : functionAround(script, parent);
 }
 
-function runsOnlyWithin(script: Script, node: AnyNode, outer: unknown, open: readonly AnyNode[] = []): boolean {
+export function runsOnlyWithin(script: Script, node: AnyNode, outer: unknown, open: readonly AnyNode[] = []): boolean {
   const func = functionAround(script, node);
   if (func === outer || open.includes(func)) return true;
   if (!isFunctionNode(func) || func.async || func.generator) return false;

@@ -4,8 +4,10 @@ import type { Session } from "../../sim/session.ts";
 import type { Simulation } from "../../sim/simulation.ts";
 import type { StartOptions } from "../../sim/start-options.ts";
 import { compareBackends } from "../parity.ts";
+import { lookClosely } from "./close-look.ts";
 import { finding, type Finding } from "./finding.ts";
 import { FirstRun, type Script } from "./first-run.ts";
+import { cacheWarnings, withCarriers } from "./outside-state.ts";
 import { rerun, type RerunKind } from "./reruns.ts";
 import type { TracedTick } from "./trace.ts";
 
@@ -41,19 +43,34 @@ function backendFindings(
 
 /** Runs the TypeScript bodies, which is where a run can reach outside its world, and then holds the kernels to them. */
 export function checkRun(simulation: Simulation, options: StartOptions, script: Script): RunCheck {
-  const start = (): Session => simulation.start({ ...options, backend: "ts", threads: 1 });
+  const startOf = (rules: Simulation, seed = options.seed): Session =>
+    rules.start({ ...options, seed, backend: "ts", threads: 1 });
+  const start = (seed?: number): Session => startOf(simulation, seed);
   const { trace, findings } = new FirstRun(start, script);
   const report = { ticks: Math.max(trace.length - 1, 0), checks: [] as RunCheck["checks"][number][], findings };
   if (trace.length === 0) return report;
-  for (const kind of ["repeat", "rollback", "save"] as const) {
-    const found = rerun(kind, start(), trace);
+  const written = script.outside?.written() ?? [];
+  const surroundings = { start, forget: () => script.outside?.forget() };
+  const kinds: RerunKind[] = ["repeat", "rollback", "save", ...(written.length > 0 ? (["neighbour"] as const) : [])];
+  let difference: Finding | undefined;
+  for (const kind of kinds) {
+    difference = rerun(kind, surroundings, trace, Number(options.seed) === 1 ? 2 : 1);
     report.checks.push(kind);
-    if (!found) continue;
-    const isExplained = findings.some(
-      ({ kind, system }) => system === found.system && (kind === "random" || kind === "clock"),
-    );
-    return isExplained ? report : { ...report, findings: [...findings, found] };
+    if (difference) break;
   }
+  surroundings.forget();
+  // In a run that differs from itself, a comparator would get the blame for any difference.
+  const slips = lookClosely(simulation, startOf, trace).filter(
+    ({ kind }) => kind !== "sort" || difference?.kind !== "repeat",
+  );
+  const isExplained = findings.some(
+    ({ kind, system }) => system === difference?.system && (kind === "random" || kind === "clock"),
+  );
+  findings.push(
+    ...slips,
+    ...(difference ? (isExplained ? [] : [withCarriers(difference, written)]) : cacheWarnings(written)),
+  );
+  if (difference) return report;
   const { systems, schema } = simulation.definition;
   const kernels = systems.flatMap(({ kernel }) => kernel ?? []);
   const hasWasm =

@@ -11,11 +11,13 @@ import { observe, unlessNan } from "../steps.ts";
 import { frameOf } from "../turn-differences.ts";
 import { finding, type Finding } from "./finding.ts";
 import { hazardFinding, withTraps, type Hazard } from "./hazards.ts";
+import type { Outside } from "./outside-state.ts";
 import { digestNow, digestsOf, HAS_NAN, stepName, type TracedTick } from "./trace.ts";
 
 export interface Script {
   readonly ticks: number;
   readonly driver: Driver;
+  readonly outside?: Outside;
   readonly render?: (session: Session, result: TickResult) => void;
 }
 
@@ -45,7 +47,7 @@ export class FirstRun {
     }
   }
 
-  #run(session: Session, { ticks, driver, render }: Script): void {
+  #run(session: Session, { ticks, driver, render, outside }: Script): void {
     try {
       this.#blame("setup", 0);
       let isSound = this.#keep(session, [], [digestNow(session)]);
@@ -53,6 +55,7 @@ export class FirstRun {
         const inputs = this.#onlyReading(session, "bot", () => driver(session));
         const { submitted } = session;
         const [result, digests] = this.#tick(session, inputs);
+        if (session.ticks === 1) outside?.noteFirstTick();
         const tried = [...submitted].sort((a, b) => a.player - b.player);
         const outcomes = result.actions as readonly { accepted: boolean }[];
         isSound = this.#keep(

@@ -4,7 +4,7 @@ import { FLOAT_STEPS, Sampler } from "../../math/rng/sampler.ts";
 import { finding, type Finding } from "./finding.ts";
 
 export interface Hazard {
-  readonly kind: "random" | "clock" | "math" | "chance";
+  readonly kind: "random" | "clock" | "math" | "locale" | "async" | "chance";
   /** As code spells it. */
   readonly name: string;
 }
@@ -24,10 +24,33 @@ const NAMES: Readonly<Record<Exclude<Hazard["kind"], "chance">, readonly string[
   math: UNSTABLE_MATH.map((member) => `Math.${member}`),
   random: ["Math.random", "crypto.getRandomValues", "crypto.randomUUID"],
   clock: ["Date.now", "performance.now", "process.hrtime", "process.uptime"],
+  locale: ["Collator", "NumberFormat", "DateTimeFormat", "PluralRules", "ListFormat", "Segmenter"].map(
+    (name) => `Intl.${name}`,
+  ),
+  async: ["setTimeout", "setInterval", "setImmediate", "queueMicrotask", "fetch", "Promise.resolve", "Promise.all"],
 };
 
+const TIME_ZONE = /^(get(FullYear|Month|Date|Day|Hours|Minutes|TimezoneOffset)|to(Date|Time)String)$/;
+const LOCALE = /^(toLocale|localeCompare)/;
+
+/** Code may spell their owner in any way, so they are known by their own name. */
+function methods(): Builtin[] {
+  const owners = [String, Number, BigInt, Array, Date].map(({ prototype }) => prototype as unknown as Builtin["owner"]);
+  return owners.flatMap((owner) =>
+    Object.getOwnPropertyNames(owner)
+      .filter((member) => LOCALE.test(member) || TIME_ZONE.test(member))
+      .map((member): Builtin => ({
+        kind: "locale",
+        name: `${LOCALE.test(member) ? "" : "a date's "}${member}()`,
+        owner,
+        member,
+      })),
+  );
+}
+
 export const POWER: Hazard = { kind: "math", name: "**" };
-const NEW_DATE: Hazard = { kind: "clock", name: "new Date()" };
+export const ASYNC: Hazard = { kind: "async", name: "an async function" };
+export const NEW_DATE: Hazard = { kind: "clock", name: "new Date()" };
 const TINY_CHANCE: Hazard = { kind: "chance", name: "chance() with a tiny probability" };
 /** A chance that its rounding raises by more than this factor is reported. */
 const TOLERATED_EXCESS = 1.01;
@@ -35,19 +58,22 @@ const TOLERATED_EXCESS = 1.01;
 /** Those that this engine has. */
 export function builtins(): Builtin[] {
   const globals = globalThis as unknown as Record<string, Builtin["owner"] | undefined>;
-  return Object.entries(NAMES).flatMap(([kind, names]) =>
+  const named = Object.entries(NAMES).flatMap(([kind, names]) =>
     names.flatMap((name) => {
-      const [global, member] = name.split(".");
+      const [member, global = "globalThis"] = name.split(".").reverse();
       const owner = globals[global];
       return owner?.[member] ? { kind: kind as Hazard["kind"], name, owner, member } : [];
     }),
   );
+  return [...named, ...methods()];
 }
 
 const EFFECTS = {
   math: "differs between JavaScript engines",
   random: "no seed controls",
   clock: "reads a clock",
+  locale: "depends on the machine's locale or time zone",
+  async: "does its work after the tick has ended",
   chance: "it rounds up to a multiple of 2^-24, and so succeeds too often",
 };
 
@@ -55,7 +81,7 @@ export function hazardFinding({ kind, name }: Hazard, system: string, where: str
   return finding(kind, system, `It uses ${name}${where}, which ${EFFECTS[kind]}.`, { tick });
 }
 
-function replace(owner: object, member: string, value: unknown): () => void {
+export function replace(owner: object, member: string, value: unknown): () => void {
   const own = Object.getOwnPropertyDescriptor(owner, member);
   Object.defineProperty(owner, member, { value, configurable: true, writable: true });
   return () => void (own ? Object.defineProperty(owner, member, own) : Reflect.deleteProperty(owner, member));
@@ -68,7 +94,15 @@ export function withTraps<Value>(note: (hazard: Hazard) => void, work: () => Val
       note(builtin),
       Reflect.apply(target, self, values)
     );
-    return replace(builtin.owner, builtin.member, new Proxy(builtin.owner[builtin.member] as () => void, { apply }));
+    const construct: ProxyHandler<() => void>["construct"] = (target, values) => (
+      note(builtin),
+      Reflect.construct(target, values)
+    );
+    return replace(
+      builtin.owner,
+      builtin.member,
+      new Proxy(builtin.owner[builtin.member] as () => void, { apply, construct }),
+    );
   });
   const date = new Proxy(Date, {
     apply: (target) => (note(NEW_DATE), target()),

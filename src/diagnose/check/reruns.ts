@@ -10,17 +10,19 @@ import { observe } from "../steps.ts";
 import { finding, type Finding } from "./finding.ts";
 import { digestNow, digestsOf, stepName, type TracedTick } from "./trace.ts";
 
-export type RerunKind = "repeat" | "rollback" | "save";
+export type RerunKind = "repeat" | "rollback" | "save" | "neighbour";
 
 const MESSAGES: Readonly<Record<RerunKind, string>> = {
   repeat: "Its output differs in a second run of the same inputs.",
   rollback: "Its output differs when the tick is rolled back and run again.",
   save: "Its output differs once the run is saved and loaded into a fresh session.",
+  neighbour: "Its output differs when a run of another seed shares the process.",
 };
 
 const CHECK_REMEDY = "An action's `check` must only read, and its `apply` must use nothing from outside the world.";
 const DEEP_ROLLBACK = 8;
 const SAVES = 32;
+const NEIGHBOURLY_TICKS = 600;
 
 /** Stops at the first difference. */
 class Rerun {
@@ -87,24 +89,54 @@ function rollBack(run: Rerun): void {
 }
 
 /** Changes session at every power of two, and at even intervals. */
-function saveAndLoad(run: Rerun, ticks: number): void {
+function saveAndLoad(run: Rerun, ticks: number, forget?: () => void): void {
   // Odd, so as not to fall in step with a timer.
   const interval = Math.floor(ticks / SAVES) | 1;
   while (!run.isOver) {
     const old = run.session;
     if ((old.ticks & (old.ticks - 1)) === 0 || old.ticks % interval === 0) {
-      run.session = loadSave(old.simulation, save(old), { backend: old.backend });
+      const bytes = save(old);
+      forget?.();
+      run.session = loadSave(old.simulation, bytes, { backend: old.backend });
       old.dispose();
     }
     run.tick();
   }
 }
 
-export function rerun(kind: RerunKind, session: Session, trace: readonly TracedTick[]): Finding | undefined {
+/** The other run goes first, so that it is the one to fill any cache. */
+function besideAnother(run: Rerun, other: Session, trace: readonly TracedTick[]): void {
+  while (!run.isOver && run.session.ticks < NEIGHBOURLY_TICKS) {
+    try {
+      if (!other.done && !other.failure) other.tick(trace[run.session.ticks + 1].frame);
+    } catch (error) {
+      // These inputs were not made for that seed.
+      if (!(error instanceof RetickError)) throw error;
+    }
+    run.tick();
+  }
+}
+
+export interface Surroundings {
+  start(seed?: number): Session;
+  /** Makes what lies outside the world as it is in a new process. */
+  forget?(): void;
+}
+
+export function rerun(
+  kind: RerunKind,
+  { start, forget }: Surroundings,
+  trace: readonly TracedTick[],
+  otherSeed: number,
+): Finding | undefined {
+  if (kind === "neighbour") forget?.();
+  const other = kind === "neighbour" ? start(otherSeed) : undefined;
+  const session = start();
   const run = new Rerun(kind, session, trace);
   try {
     if (kind === "rollback") rollBack(run);
-    else if (kind === "save") saveAndLoad(run, trace.length);
+    else if (kind === "save") saveAndLoad(run, trace.length, forget);
+    else if (other) besideAnother(run, (other.reset(), other), trace);
     else while (!run.isOver) run.tick();
     return run.found;
   } catch (error) {
@@ -115,5 +147,6 @@ export function rerun(kind: RerunKind, session: Session, trace: readonly TracedT
     return finding(kind, system, `${MESSAGES[kind]} ${messageOf(error)}`, { tick: run.session.ticks });
   } finally {
     run.session.dispose();
+    other?.dispose();
   }
 }

@@ -5,6 +5,7 @@ import { ArrayColumn, RefColumn, type AnyColumn } from "./columns.ts";
 import type { ColumnPlan } from "./planner.ts";
 import { encoderOf, scalarOf } from "../schema/scalars.ts";
 import type { Stored } from "../schema/storage.ts";
+import { withGetters } from "../schema/with-getters.ts";
 
 type Setter = (row: number, value: unknown) => void;
 
@@ -32,7 +33,8 @@ function setterOf(owner: string, plan: ColumnPlan, column: AnyColumn): Setter {
 
 export function rowWriter(owner: string, plans: readonly ColumnPlan[], columns: readonly AnyColumn[]): RowWriter {
   const setters = new Map(plans.map((plan, index) => [plan.name, setterOf(owner, plan, columns[index])]));
-  return (row, values) => {
+  return (row, given) => {
+    const values = withGetters(given, setters);
     for (const name in values) {
       const set = setters.get(name);
       if (!set) throw new RetickError("usage", unknownName(`${owner} field`, name, setters.keys()));

@@ -3,6 +3,7 @@ import type { ScalarEntry } from "./field-types.ts";
 import type { Field, Fields } from "./fields.ts";
 import { decoderOf, encoderOf, faultOf, normalize, typeOf } from "./scalars.ts";
 import type { Stored } from "./storage.ts";
+import { withGetters } from "./with-getters.ts";
 
 export interface StructMember {
   readonly name: string;
@@ -68,7 +69,8 @@ export class Struct {
   }
 
   /** Checks and quantises the fields that `values` has. The others keep their bytes. */
-  write(view: DataView, at: number, values: object, what: string): void {
+  write(view: DataView, at: number, given: object, what: string): void {
+    const values = withGetters(given, this.#byName);
     for (const name in values) {
       const member = this.#byName.get(name) ?? this.member(name, what);
       const value = (values as Record<string, unknown>)[name];

@@ -24,8 +24,8 @@ function beforeTheFault(fault, options = {}) {
 }
 
 describe("parity", () => {
-  test("passes a kernel that is right", () => {
-    expect(command("parity", "none")).toMatchObject({
+  test("passes a kernel that is right, whatever it leaves in scratch that nothing reads", () => {
+    expect(command("parity", "leftover")).toMatchObject({
       status: 0,
       stdout: expect.stringContaining("Kernels: roll, serve."),
     });
@@ -43,6 +43,7 @@ describe("parity", () => {
     ["command", "rolling", "command", { path: "commands.thud[0].volume", expected: 1, actual: 2 }],
     ["nan", "rolling", "state", { path: "ball[5].Ball.x", expected: 1.5, actual: "NaN" }],
     ["nanCommand", "rolling", "command", { path: "commands.thud[0].volume", actual: "NaN" }],
+    ["scratch", "rolling", "state", { path: "scratch.tilts[0]", expected: 1, actual: 2 }],
     ["draw", "serve", "state", { path: "rng.luck[0]" }],
   ])("finds a wrong %s", (fault, system, channel, field) => {
     const { status, json } = command("parity", fault, "--json");

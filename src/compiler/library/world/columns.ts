@@ -302,9 +302,14 @@ export function clearSparseRow(columns: readonly Column[], row: number): void {
 const columnNamed = (columns: readonly Column[], name: string): Column | undefined =>
   declaredIn(columns).find((column) => column.name === name);
 
+/** An object's own keys, then the fields that its class may have as getters. */
+const namesToRead = (columns: readonly Column[], ...own: string[]): string[] => [
+  ...new Set([...own, ...declaredIn(columns).map(({ name }) => name)]),
+];
+
 export function writeRow(columns: readonly Column[], row: number, given: unknown): void {
   apart(given as Record<string, unknown>, (values) =>
-    eachKnown(keysOf(values), (name) => {
+    eachKnown(atBuild(namesToRead, columns, ...keysOf(values)), (name) => {
       const column = atBuild(columnNamed, columns, name);
       demand(column !== undefined);
       const [value, { length }] = [values[name], column];
