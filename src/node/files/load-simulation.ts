@@ -1,10 +1,11 @@
 import { FileSupply, type Compiling } from "../../compiler/file-supply.ts";
 import { importTracked } from "../../compiler/load/import-simulation.ts";
 import { checkOptions, RetickError, show } from "../../errors.ts";
-import type { Definition, ShapeOf, SimulationShape } from "../../sim/definition.ts";
+import type { Definition, SimulationShape } from "../../sim/definition.ts";
 import { load, type LoadOptions } from "../../sim/load.ts";
 import type { Simulation } from "../../sim/simulation.ts";
 import { pathOf, type ModulePath } from "../batch/options.ts";
+import type { ShapeOfDefinition } from "../batch/tasks/analyze.ts";
 
 /** A definition, and how `load` is to run it. */
 export interface Opened {
@@ -55,8 +56,8 @@ export interface LoadSimulationOptions<S extends SimulationShape = SimulationSha
  */
 export async function loadSimulation<Declared extends Definition = Definition>(
   file: ModulePath,
-  options: LoadSimulationOptions<ShapeOf<Declared> & SimulationShape> = {},
-): Promise<Simulation<ShapeOf<Declared> & SimulationShape>> {
+  options: LoadSimulationOptions<ShapeOfDefinition<Declared>> = {},
+): Promise<Simulation<ShapeOfDefinition<Declared>>> {
   checkOptions(options, ["assets", "compile"]);
   const { assets, compile = "background" } = options;
   if (![false, "background", "wait"].includes(compile)) {

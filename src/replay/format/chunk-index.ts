@@ -61,7 +61,7 @@ function faultOf(index: ChunkIndex, chunk: Chunk): string | undefined {
   try {
     return place(index, chunk) ? undefined : `The ${chunk.kind} at byte ${chunk.offset} is out of place.`;
   } catch (error) {
-    if (error instanceof RetickError) return error.message;
+    if (error instanceof RetickError && error.code !== "limit") return error.message;
     throw error;
   }
 }

@@ -105,9 +105,14 @@ export function readContainer(bytes: Uint8Array, fileKind: FileKind, limits: Lim
 /** A chunk that is ready to write, but for its place. */
 export type PackedChunk = Omit<Chunk, "offset" | "limits">;
 
+const DENSE_TEXT = { bytes: 4e6, ratio: 100 };
+
 export function packChunk(kind: ChunkKind, tick: number, table: Uint8Array, compression: boolean): PackedChunk {
   const packed = compression ? compress(table) : table;
-  return { kind, tick, size: table.length, stored: packed.length < table.length ? packed : table };
+  const isText = kind === "ending" || kind === "extras";
+  // Packed too well, a long text would be past a reader's `decodedBytes`.
+  const isTooDense = isText && table.length > DENSE_TEXT.bytes && table.length > packed.length * DENSE_TEXT.ratio;
+  return { kind, tick, size: table.length, stored: packed.length < table.length && !isTooDense ? packed : table };
 }
 
 export const bytesOfChunks = (chunks: readonly PackedChunk[]): number =>

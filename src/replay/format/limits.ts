@@ -31,7 +31,7 @@ const UNITS: Readonly<Record<keyof Limits, string>> = {
   ticks: "ticks",
   chunks: "chunks",
   chunkBytes: "bytes in one chunk",
-  decodedBytes: "bytes of text and tables in a small chunk",
+  decodedBytes: "more bytes of text and tables than a chunk's size accounts for",
   unpackedBytes: "bytes once decompressed",
   fileBytes: "bytes",
 };
