@@ -3,13 +3,14 @@
 import { readsOf, type FieldType } from "../ecs/schema/field-types.ts";
 import type { Fields } from "../ecs/schema/fields.ts";
 import type { ReadonlyTable } from "../ecs/events/table.ts";
+import { isText } from "../ecs/state/state-reader.ts";
 import { RetickError, unknownName } from "../errors.ts";
 import type { TickResult } from "../sim/tick-result.ts";
 import { toJson } from "../replay/format/json.ts";
 import type { SeekOptions, TickRange } from "../replay/format/recording.ts";
 import type { Replay } from "../replay/play/replay.ts";
-import { pathAt, select } from "./select.ts";
-import { liveView, type ViewColumn } from "./state-view.ts";
+import { pathAt, select, type Selected } from "./select.ts";
+import { liveView, WHOLE, type ViewColumn } from "./state-view.ts";
 import { compileWhere } from "./where.ts";
 
 export const TABLE_NAMES = ["ticks", "actions", "events", "commands", "entities"] as const;
@@ -49,9 +50,10 @@ function refuse(message: string): never {
   throw new RetickError("usage", message);
 }
 
-/** In state, a reference reads as text. */
-function columnOf({ reader: { info } }: ViewColumn, name: string): TableColumn {
-  return { name, type: readsOf(info) === "entity" ? "string" : info.type };
+/** In state, a reference reads as text, and so does a whole list. A text's stored type is that of its bytes. */
+function columnOf({ column: { reader }, element }: Selected, name: string): TableColumn {
+  const readsAsText = element === WHOLE || isText(reader) || readsOf(reader.info) === "entity";
+  return { name, type: readsAsText ? "string" : reader.info.type };
 }
 
 /** One value of the state in each row, or with `length`, the element at the row's index. */
@@ -71,12 +73,12 @@ function observedBy(view: readonly ViewColumn[], pattern: string, tidy: boolean)
       slot = refuse(`${pathAt(field, 0)} is one of many. Give a slot, or export the table "entities".`),
     } = field;
     const { length } = column.reader.info;
-    const asRows = tidy && length !== undefined && !namesElement;
+    const asRows = tidy && length !== undefined && element !== WHOLE && !namesElement;
     if (asRows && element > 0) return [];
     const path = pathAt(field, slot);
-    if (!asRows) return { column: columnOf(column, path), read: () => column.value(slot, element) };
+    if (!asRows) return { column: columnOf(field, path), read: () => column.value(slot, element) };
     const read = (index: number): unknown => (index < length ? column.value(slot, index) : null);
-    return { column: columnOf(column, path.replace(/\[0\]$/, "")), length, read };
+    return { column: columnOf(field, path.replace(/\[0\]$/, "")), length, read };
   });
 }
 
@@ -185,7 +187,7 @@ function entitiesTable({ session }: Replay, { fields = [], where }: TableOptions
       field.column.reader.info;
     return { ...field, kind, name: path.slice(path.indexOf(".") + 1) };
   });
-  const named = new Map(chosen.filter(({ name }) => name !== "stamp").map(({ name, column }) => [name, column]));
+  const named = new Map(chosen.filter(({ name }) => name !== "stamp").map((field) => [field.name, field]));
   const kinds = [...new Set(chosen.map(({ kind }) => kind))].map((kind) => {
     const own = chosen.filter((field) => field.kind === kind);
     const cells = [...named.keys()].map((name) => own.find((field) => field.name === name));
@@ -197,7 +199,7 @@ function entitiesTable({ session }: Replay, { fields = [], where }: TableOptions
       { name: "kind", type: "string" },
       { name: "slot", type: "u32" },
       { name: "stamp", type: "u32" },
-      ...[...named].map(([name, column]) => columnOf(column, name)),
+      ...[...named].map(([name, field]) => columnOf(field, name)),
     ],
     *rows() {
       for (const { kind, cells, slots, range } of kinds) {

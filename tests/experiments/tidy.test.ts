@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parquetReadObjects } from "hyparquet";
 import { expect, test } from "vitest";
 import { defineSimulation, load, t } from "retick";
 import { exportTable } from "retick/node";
@@ -58,6 +59,33 @@ test("names that clash say where they are from, a named element stays a column, 
   const [heading, , row] = readFileSync(join(cwd, "clash.csv"), "utf8").split("\n");
   expect(heading).toBe("recording,seed,settings.tick,tick,player,input.seed,actions,Row.cells[1]");
   expect(row).toContain(",1152921504606846977,9,1,0,false,,0");
+});
+
+test.each(["jsonl", "parquet"])("texts and lists are text in %s", async (format) => {
+  const fields = { name: t.text(8), items: t.list(t.u8, 3) };
+  const values = { name: "é", items: [1, 2] };
+  const bags = await load(
+    defineSimulation({
+      id: "bags",
+      components: { Bag: fields },
+      kinds: { bag: { capacity: 1, has: ["Bag"] } },
+      events: { packed: { fields } },
+      setup: ({ spawn }) => void spawn("bag", { Bag: values }),
+      systems: [({ events }) => void events.packed.emit(values)],
+    }),
+  );
+  put(join(cwd, "bags.rtk"), await recordingOf({}, 1, bags));
+  for (const [prefix, options] of [
+    ["bag[0].Bag", { fields: ["bag[0].Bag"] }],
+    ["Bag", { table: "entities" }],
+    ["packed", { table: "events" }],
+  ]) {
+    const out = join(cwd, `bags.${format}`);
+    await exportTable(bags, [join(cwd, "bags.rtk")], out, { ...options, tidy: true, overwrite: true });
+    const file = Uint8Array.from(readFileSync(out)).buffer;
+    const rows = format === "jsonl" ? rowsOf("bags.jsonl") : await parquetReadObjects({ file });
+    expect(rows.at(-1)).toMatchObject({ [`${prefix}.name`]: "é", [`${prefix}.items`]: "[1,2]" });
+  }
 });
 
 test("a tidy report is flat, with each seed and setting", () => {

@@ -4,6 +4,7 @@ import { FIELD_TYPES, type Exported } from "../../ecs/schema/field-types.ts";
 import type { TableColumn } from "../../inspect/tables.ts";
 import { toJson } from "../../replay/format/json.ts";
 import type { Sink } from "../../replay/record/sink.ts";
+import { textOf } from "./inferred-columns.ts";
 
 export interface TableWriter {
   write(rows: readonly unknown[][]): void;
@@ -31,7 +32,7 @@ const csv: OpenWriter = async (columns, sink) => {
 type Spell = (cell: unknown) => string;
 
 const asItComes: Spell = (cell) => (Number.isFinite(cell) ? digitsOf(cell as number) : toJson(cell));
-const asText: Spell = (cell) => toJson(String(cell));
+const asText: Spell = (cell) => toJson(textOf(cell));
 /** With a point even if it is whole, or a reader that looks at the first rows would take the column for integers. */
 const asFloat: Spell = (cell) => (Number.isFinite(cell) ? digitsOf(cell as number).replace(/^-?\d+$/, "$&.0") : "null");
 
@@ -86,7 +87,7 @@ const parquet: OpenWriter = async (columns, sink) => {
     write(rows) {
       const columnData = elements.map(({ name, type }, column) => {
         // A byte that its enum or bool has no word for reads as a number.
-        const convert = type === "BYTE_ARRAY" ? String : type === "BOOLEAN" ? Boolean : (cell: unknown) => cell;
+        const convert = type === "BYTE_ARRAY" ? textOf : type === "BOOLEAN" ? Boolean : (cell: unknown) => cell;
         const data = rows.map((row) => (row[column] === null ? null : convert(row[column])));
         // A dictionary would take negative zero for zero.
         return { name, data, ...((type === "FLOAT" || type === "DOUBLE") && { encoding: "PLAIN" as const }) };
