@@ -15,7 +15,7 @@ export interface Slip {
 }
 
 /** Each costs a hundred times the usual, so a large world is watched for fewer ticks. */
-const WATCHED_ACCESSES = 20_000_000;
+const WATCHED_ACCESSES = 5_000_000;
 const KEPT_WRITES = 10_000;
 
 type Rows = Record<number, number | bigint | undefined>;

@@ -13,7 +13,8 @@ export type PageTree = readonly (PageTree | Page | undefined)[];
 const BRANCH_BITS = 4;
 const BRANCHES = 1 << BRANCH_BITS;
 
-export const depthFor = (pages: number): number => Math.max(1, Math.ceil(Math.log2(pages) / BRANCH_BITS));
+export const depthFor = (pages: number): number =>
+  Math.max(1, Math.ceil((32 - Math.clz32(Math.max(pages, 1) - 1)) / BRANCH_BITS));
 
 /** `numbered` is in ascending order. A page of zeros is undefined. */
 export function withPages(
