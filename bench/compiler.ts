@@ -5,8 +5,9 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { print, printJson, table, warn } from "../dist/cli/reports/output.js";
-import { GROUPS, workloadRows, WORKLOADS, type LeftOut, type Target } from "./compiler/rows.ts";
+import { print, printJson, warn } from "../dist/cli/reports/output.js";
+import { GROUPS, workloadRows, WORKLOADS, type LeftOut } from "./compiler/rows.ts";
+import { tableOf, type Target } from "./target.ts";
 
 const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
 const { values: flags } = parseArgs({ options: { release: text, only: text, brief: flag, json: flag } });
@@ -38,16 +39,9 @@ const leftOut = rows.filter((row) => "needs" in row);
 
 if (flags.json) printJson({ brief: conditions.brief, targets, leftOut });
 else {
-  const cells = targets.map(({ what, target, value, from, met }) => [
-    what,
-    target,
-    value.toFixed(2),
-    met ? "met" : "MISSED",
-    from,
-  ]);
   print(
     ...(flags.brief ? ["A brief run, on small worlds: it checks results, and its times mean nothing.", ""] : []),
-    ...table([["measure", "target", "found", "", "from"], ...cells], [2]),
+    ...tableOf(targets),
     ...(leftOut.length > 0 ? [""] : []),
     ...leftOut.map(({ what, needs }) => `Left out: ${what}. It needs ${needs}.`),
   );

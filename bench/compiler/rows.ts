@@ -4,19 +4,12 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { duration } from "../../dist/bench/chart.js";
 import { count } from "../../dist/cli/reports/output.js";
+import { atLeast, atMost, ratio, type Target } from "../target.ts";
 import { ROOT, type Conditions } from "./checkout.ts";
 import { timeBuilding, timeStarting, timeVerifying, weighBundle } from "./commands.ts";
 import type { Census, Times } from "./in-process.ts";
 import { PORTS } from "./native.ts";
 import { WORKLOAD_HASHES } from "./workloads.ts";
-
-export interface Target {
-  readonly what: string;
-  readonly target: string;
-  readonly value: number;
-  readonly from: string;
-  readonly met: boolean;
-}
 
 export interface LeftOut {
   readonly what: string;
@@ -24,27 +17,10 @@ export interface LeftOut {
 }
 
 type Row = Target | LeftOut;
-type Found = readonly [value: number, from: string];
 
 export const WORKLOADS = Object.keys(WORKLOAD_HASHES);
-const EXAMPLES = ["boids", "crits", "orbit"];
+const EXAMPLES = ["agents", "boids", "crits", "orbit", "strategy"];
 const RELEASE = "--release DIR, a built checkout of the release";
-
-const ratio = (a: number, b: number): Found => [a / b, `${duration(a)} / ${duration(b)}`];
-const atLeast = (what: string, bound: number, [value, from]: Found): Target => ({
-  what,
-  target: `≥ ${bound}`,
-  value,
-  from,
-  met: value >= bound,
-});
-const atMost = (what: string, bound: number, [value, from]: Found): Target => ({
-  what,
-  target: `≤ ${bound}`,
-  value,
-  from,
-  met: value <= bound,
-});
 
 function inProcess<Result = Required<Times>>(kind: string, name: string, conditions: Conditions): Result {
   const script = fileURLToPath(new URL("in-process.ts", import.meta.url));

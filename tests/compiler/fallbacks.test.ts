@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { interpretedIn, runBothWays } from "./both-ways.ts";
 
-const FAILING = { throw: 4, "type-error": 4, "full-kind": 5, "empty-draw": 4 };
+const FAILING = { throw: 4, "type-error": 4, "wide-store": 4, "full-kind": 5, "empty-draw": 4 };
 let runs;
 beforeAll(() => {
   runs = runBothWays(["refused.ts", "limits.js", ...Object.keys(FAILING).map((name) => `failing/${name}.js`)]);

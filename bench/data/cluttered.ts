@@ -1,0 +1,3 @@
+import { march } from "./march.ts";
+
+export default march(60);

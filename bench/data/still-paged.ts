@@ -1,0 +1,3 @@
+import { still } from "./still.ts";
+
+export default still("paged");
