@@ -152,7 +152,7 @@ describe("an edited JSON save", () => {
 });
 
 test("inspection gives a list, a text and a link as they are", async () => {
-  const { bytes } = await recorded(2, { keyframeEvery: 1 }, {}, camp);
+  const { bytes } = await recorded(2, { keyframeInterval: 1 }, {}, camp);
   for (const simulation of [camp, null]) {
     expect(inspect(simulation, bytes, { tick: 1, fields: ["unit[0]", "Follows[0]"] }).fields).toMatchObject({
       "unit[0].Unit.name": "Élan",

@@ -26,7 +26,7 @@ const quarry = (hash, more = {}) =>
     }),
   );
 const [paged, plain] = [await quarry("paged"), await quarry(undefined)];
-const OFTEN = { keyframeEvery: 2, checkEvery: 5, compression: false };
+const OFTEN = { keyframeInterval: 2, checkpointInterval: 5, compression: false };
 
 describe("a paged recording", () => {
   test("stores what changed between keyframes, and every seek lands on the recorded state", async () => {

@@ -1,6 +1,8 @@
 // Pages by number, in a tree that is never changed: a new version shares all but the paths to its new pages.
 
 export interface Page {
+  /** Among all pages. */
+  readonly number: number;
   /** Its span's index, and its number within that. */
   readonly span: number;
   readonly page: number;
@@ -16,21 +18,21 @@ const BRANCHES = 1 << BRANCH_BITS;
 export const depthFor = (pages: number): number =>
   Math.max(1, Math.ceil((32 - Math.clz32(Math.max(pages, 1) - 1)) / BRANCH_BITS));
 
-/** `numbered` is in ascending order. A page of zeros is undefined. */
+/** `pages` is in ascending order. A page of zeros is taken out. */
 export function withPages(
   tree: PageTree | undefined,
   depth: number,
-  numbered: readonly (readonly [number, Page | undefined])[],
+  pages: readonly Page[],
   from = 0,
-  to = numbered.length,
+  to = pages.length,
 ): PageTree {
   const copy = tree ? tree.slice() : new Array<PageTree | Page | undefined>(BRANCHES).fill(undefined);
-  const branchOf = (at: number): number => (numbered[at][0] >>> ((depth - 1) * BRANCH_BITS)) & (BRANCHES - 1);
+  const branchOf = (at: number): number => (pages[at].number >>> ((depth - 1) * BRANCH_BITS)) & (BRANCHES - 1);
   for (let start = from, end = from; start < to; start = end) {
     const branch = branchOf(start);
     while (end < to && branchOf(end) === branch) end++;
-    copy[branch] =
-      depth === 1 ? numbered[start][1] : withPages(copy[branch] as PageTree, depth - 1, numbered, start, end);
+    if (depth > 1) copy[branch] = withPages(copy[branch] as PageTree, depth - 1, pages, start, end);
+    else copy[branch] = pages[start].bytes.length > 0 ? pages[start] : undefined;
   }
   return copy;
 }

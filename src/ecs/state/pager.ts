@@ -7,6 +7,9 @@ import { depthFor, eachUnshared, pageAt, withPages, type Page, type PageTree } f
 import { markPresent, slotsOf, type State } from "./snapshot.ts";
 import type { StatePlan } from "./state-plan.ts";
 
+/** Pages are cut from blocks, as a buffer costs more than its copy. One page keeps its block alive, so they are small. */
+const BLOCK_BYTES = 16 * STATE_PAGE_BYTES;
+
 /** A state that shares its pages with those taken before it. It is laid out as bytes only if they are asked for. */
 export class PagedState implements State {
   readonly plan: PagePlan;
@@ -70,6 +73,8 @@ export class Pager {
   #tree: PageTree | undefined;
   /** Other sessions' plans that were found to be the same. */
   readonly #alike = new WeakSet<PagePlan>();
+  #block = new ArrayBuffer(BLOCK_BYTES);
+  #used = 0;
 
   constructor(memory: WorldMemory, plan: PagePlan) {
     this.#memory = memory;
@@ -92,26 +97,31 @@ export class Pager {
       visit(words[at], words[at + 1]);
   }
 
+  #take(length: number): Uint8Array {
+    if (this.#used + length > BLOCK_BYTES) [this.#block, this.#used] = [new ArrayBuffer(BLOCK_BYTES), 0];
+    this.#used += length;
+    return new Uint8Array(this.#block, this.#used - length, length);
+  }
+
   copy(custom: readonly Uint8Array[]): PagedState {
     const memory = this.#memory;
     const { spans, lengths, address } = this.#plan;
-    const numbered: [number, Page | undefined][] = [];
+    const changed: Page[] = [];
     this.#eachChanged((span, page) => {
-      const { data, firstPage } = spans[span];
+      const number = spans[span].firstPage + page;
       const [start, length] = [
-        data + page * STATE_PAGE_BYTES,
-        memory.view.getUint16(lengths + 2 * (firstPage + page), true),
+        spans[span].data + page * STATE_PAGE_BYTES,
+        memory.view.getUint16(lengths + 2 * number, true),
       ];
-      numbered.push([
-        firstPage + page,
-        length === 0 ? undefined : { span, page, bytes: memory.bytes.slice(start, start + length) },
-      ]);
+      const bytes = this.#take(length);
+      bytes.set(memory.bytes.subarray(start, start + length));
+      changed.push({ number, span, page, bytes });
     });
-    if (numbered.length > 0)
+    if (changed.length > 0)
       this.#tree = withPages(
         this.#tree,
         this.#depth,
-        numbered.sort((a, b) => a[0] - b[0]),
+        changed.sort((a, b) => a.number - b.number),
       );
     memory.core.forgetChanged(address);
     const slots = memory.layout.kinds.map((kind) => slotsOf(memory, kind));

@@ -39,16 +39,19 @@ export function valueIn(cell: unknown, field: Field, table: Spelling): unknown {
   return numberIn(cell, table, !isFractional) ?? cell;
 }
 
-/** Checks the values and packs them. One that is neutral is left out, since a field's range need not include its neutral value. */
-function valuesIn(cells: JsonObject, struct: Struct, table: Spelling, what: string): Uint8Array {
+/** One that is neutral is left out, since a field's range need not include its neutral value. */
+function valuesIn(cells: JsonObject, struct: Struct, table: Spelling): JsonObject {
   const neutral = struct.read(new DataView(struct.neutral.buffer), 0);
   const entries = Object.entries(cells).map(([name, cell]) => {
     const member = struct.members.find((candidate) => candidate.name === name);
     return [name, member ? valueIn(cell, member.field, table) : cell] as const;
   });
-  const values = Object.fromEntries(entries.filter(([name, value]) => !Object.is(value, neutral[name])));
+  return Object.fromEntries(entries.filter(([name, value]) => !Object.is(value, neutral[name])));
+}
+
+function inputIn(cells: JsonObject, struct: Struct, table: Spelling): Uint8Array {
   const bytes = struct.neutral.slice();
-  struct.write(new DataView(bytes.buffer), 0, values, what);
+  struct.write(new DataView(bytes.buffer), 0, valuesIn(cells, struct, table), "input");
   return bytes;
 }
 
@@ -59,7 +62,7 @@ function payloadIn(cells: JsonObject, { scalars, counted }: Payload): JsonObject
     return [name, Array.isArray(cell) && !isText ? cell.map((each) => valueIn(each, field, spelling)) : cell];
   });
   const rest = Object.entries(cells).filter(([name]) => !counted.some((member) => member.name === name));
-  return { ...valuesIn(Object.fromEntries(rest), scalars, spelling, "payload"), ...Object.fromEntries(lists) };
+  return { ...valuesIn(Object.fromEntries(rest), scalars, spelling), ...Object.fromEntries(lists) };
 }
 
 function actionsIn(cell: unknown, player: number, { actionTypes, definition }: Simulation): EncodedAction[] {
@@ -149,7 +152,7 @@ export function scriptOf(simulation: Simulation, table: TableFile): InputScript 
     const player = wholeIn(rest.player ?? 0, "player", limits.max - 1, table);
     const actions = typeof rest.actions === "string" ? rest.actions : JSON.stringify(rest.actions);
     actionsIn(actions, player, simulation);
-    turns.add(line, tick, { player, input: valuesIn(input, struct, table, "input"), actions });
+    turns.add(line, tick, { player, input: inputIn(input, struct, table), actions });
     players = Math.max(players, player + 1);
   };
   table.forEachRow(({ line, cells }) => atLine(line, () => take(line, cells)));
