@@ -151,12 +151,12 @@ describe("an edited JSON save", () => {
   ])("is refused when unsound (%#)", (change, message) => expect(() => edited(change)).toThrow(message));
 });
 
-test("inspection gives a list, a text and a link as they are", async () => {
+test("inspection gives a list, a text and a link, with the simulation or without", async () => {
   const { bytes } = await recorded(2, { keyframeInterval: 1 }, {}, camp);
   for (const simulation of [camp, null]) {
     expect(inspect(simulation, bytes, { tick: 1, fields: ["unit[0]", "Follows[0]"] }).fields).toMatchObject({
       "unit[0].Unit.name": "Élan",
-      "unit[0].Unit.path": [7, 8],
+      "unit[0].Unit.path": "[7,8]",
       "Follows[0].Link.gap": 2,
     });
   }

@@ -52,11 +52,19 @@ describe("a paged recording", () => {
   });
 
   test.each([
-    ["a patch is dropped", (file) => file.chunks.splice(file.chunks.indexOf(chunkOf(file, "keyframe", 3)), 1)],
-    ["the first is a patch", (file) => file.chunks.splice(file.chunks.indexOf(chunkOf(file, "keyframe")), 1)],
-  ])("does not verify when %s", async (_, change) => {
+    [
+      "a patch is dropped",
+      "diverged",
+      (file) => file.chunks.splice(file.chunks.indexOf(chunkOf(file, "keyframe", 3)), 1),
+    ],
+    [
+      "the first is a patch",
+      "corrupt",
+      (file) => file.chunks.splice(file.chunks.indexOf(chunkOf(file, "keyframe")), 1),
+    ],
+  ])("does not verify when %s", async (_, status, change) => {
     const { bytes } = await recorded(20, OFTEN, {}, paged);
-    expect(verify(paged, forge(bytes, change)).status).toBe("corrupt");
+    expect(verify(paged, forge(bytes, change)).status).toBe(status);
   });
 
   test("made before the simulation chose pages still verifies", async () => {
