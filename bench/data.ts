@@ -1,8 +1,9 @@
 // Holds pages, relations and watches against their targets: [--brief] [--json]
 // A missed target is reported. Only a wrong result fails the run.
 
+import { hash } from "node:crypto";
 import { parseArgs } from "node:util";
-import { startPeer, type Session, type Simulation, type StartOptions } from "retick";
+import { saveAsJson, startPeer, type Session, type Simulation, type StartOptions } from "retick";
 import { timeTogether, type Subject } from "../dist/bench/timing.js";
 import { print, printJson } from "../dist/cli/reports/output.js";
 import { library as bitecs } from "./data/bitecs.ts";
@@ -56,6 +57,9 @@ async function rollback(): Promise<Target[]> {
   ];
 }
 
+const digestOfState = (session: Session): string =>
+  hash("sha256", JSON.stringify(JSON.parse(saveAsJson(session)).state));
+
 async function pages(): Promise<Target[]> {
   const start = { settings: flags.brief ? { count: 20_000 } : {} } as StartOptions;
   const sessions = [(await compiled("still.ts")).start(start), (await compiled("still-paged.ts")).start(start)];
@@ -77,8 +81,7 @@ async function pages(): Promise<Target[]> {
     );
     return atLeast(`unpaged / paged, ${name}`, 20, ratio(whole, paged));
   });
-  const [whole, paged] = sessions.map(({ state }) => state.copy().bytes);
-  if (Buffer.compare(whole, paged) !== 0) throw new Error("The paged world and the unpaged one ended apart.");
+  requireEqual("the paged world and the unpaged one", sessions.map(digestOfState));
   return rows;
 }
 

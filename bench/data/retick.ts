@@ -7,7 +7,7 @@ export const compiled = (file: string): Promise<Simulation> =>
 
 async function workOf(file: string, settings = {}): Promise<Work> {
   const session = (await compiled(file)).start({ settings } as StartOptions);
-  return { step: () => void session.tick(), sum: () => Reflect.get(session.world, "Total").sum };
+  return { step: () => void session.tick(), sum: () => Reflect.get(session.world, "Total").sum as number };
 }
 
 export const library: Library = {

@@ -91,10 +91,11 @@ function run(steps) {
     changesOfBags();
     tick(model, step);
     assert.deepEqual(changesOfBags(), changesOf(before, sightOf(model), "Bag"));
-    if (step.then === "keep") kept.push([structuredClone(model), sessions.map((session) => session.snapshot())]);
+    if (step.then === "keep")
+      kept.push([globalThis.structuredClone(model), sessions.map((session) => session.snapshot())]);
     if (step.then === "restore" && kept.length > 0) {
       const [earlier, snapshots] = kept[step.about % kept.length];
-      model = structuredClone(earlier);
+      model = globalThis.structuredClone(earlier);
       // Now and then each takes its twin's.
       sessions.forEach((session, at) => session.restore(snapshots[at ^ Number(step.looks)]));
       counts.restores++;

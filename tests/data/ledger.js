@@ -2,22 +2,10 @@
 
 import { Added, Changed, defineSimulation, NONE, Not, Or, Removed, t } from "retick";
 
+// prettier-ignore
 export const OPS = [
-  ...[
-    "spawnAnt",
-    "spawnBee",
-    "despawn",
-    "move",
-    "give",
-    "take",
-    "push",
-    "shift",
-    "insert",
-    "set",
-    "assign",
-    "befriend",
-  ],
-  ...["rename", "copyName", "like", "unlike", "forget", "adopt", "disown", "paint", "queue", "swarm"],
+  "spawnAnt", "spawnBee", "despawn", "move", "give", "take", "push", "shift", "insert", "set", "assign", "befriend",
+  "rename", "copyName", "like", "unlike", "forget", "adopt", "disown", "paint", "queue", "swarm",
 ];
 export const WORDS = ["", "a", "é😀", "\ufeffb", "eight ch"];
 const Op = t.enum(OPS);
@@ -30,21 +18,19 @@ function perform(world, op, first, second, amount) {
   else if (op === "swarm")
     for (let left = amount * 20; left > 0 && world.kinds.bee.count < 600; left--) trySpawn("bee");
   else if (op === "paint") Desk.canvas[amount * 311] = second & 1;
-  else if (op === "queue")
-    Desk.queue.length === 4
-      ? Desk.queue.pop()
-      : Desk.queue.push(WORDS[amount % 5] === Desk.word ? 0.5 : Desk.word.length);
+  else if (op === "queue" && Desk.queue.length === 4) Desk.queue.pop();
+  else if (op === "queue") Desk.queue.push(WORDS[amount % 5] === Desk.word ? 0.5 : Desk.word.length);
   else if (!world.isAlive(first)) return;
   else if (op === "despawn") despawn(first);
   else if (op === "move") Spot.x[first] = amount % 3;
   else if (op === "give") addComponent(first, Bag);
-  else if (op === "take") world.kindOf(first) === "bee" && removeComponent(first, Bag);
+  else if (op === "take" && world.kindOf(first) === "bee") removeComponent(first, Bag);
   else if (op === "unlike") Likes.remove(first, second);
   else if (op === "forget") Likes.clear(first);
   else if (op === "disown") ChildOf.remove(first, ChildOf.target(first));
-  else if (op === "like")
-    world.isAlive(second) && Likes.add(first, second, amount % 2 ? { degree: amount } : undefined);
-  else if (op === "adopt") world.kindOf(second) === "ant" && ChildOf.add(first, second);
+  else if (op === "like" && world.isAlive(second))
+    Likes.add(first, second, amount % 2 ? { degree: amount } : undefined);
+  else if (op === "adopt" && world.kindOf(second) === "ant") ChildOf.add(first, second);
   else if (hasComponent(first, Bag)) changeBag(world, op, first, second, amount);
 }
 

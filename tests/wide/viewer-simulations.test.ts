@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { project } from "../compiler/kernels/project.ts";
 import { serving } from "../serve/serving.ts";
+import { ROOT } from "../support/cli.ts";
 import { openPage } from "./chromium.ts";
 import { atTick, click, cwd, endGame, goTo, hashOf, hasStatus, pastTick, run, ticksPass } from "./viewer-page.ts";
 
@@ -123,6 +124,22 @@ describe("a user's simulation", () => {
     await hasStatus(page, "Verified");
     await page.getByRole("tab", { name: "Cost" }).click();
     await page.getByRole("table", { name: "Cost by system" }).getByRole("cell", { name: form }).waitFor();
+  });
+
+  it("shows its texts, lists and links", async () => {
+    const sim = ["--sim", join(ROOT, "examples/strategy/simulation.ts")];
+    run("record", ...sim, "--ticks", 120, "-o", "armies.rtk");
+    const page = await openPage(await serving(["view", "armies.rtk", ...sim], { cwd }));
+    await hasStatus(page, "Verified");
+    await goTo(page, 100);
+    await page.getByLabel("Kind").selectOption("unit");
+    await page.locator('[data-path^="unit[0].Unit.name"]').getByText("Ash 1").waitFor();
+    await page.getByText(/^path \(/).click();
+    const path = "unit[0].Route.path[1]";
+    const { fields } = run("inspect", "armies.rtk", "--tick", 100, "--fields", path, ...sim);
+    expect(await page.locator(`[data-path="${path}"] code`).textContent()).toBe(String(fields[path]));
+    await click(page, "squad[0]");
+    await page.getByText("MemberOf: sources (30)").waitFor();
   });
 
   it("gets a dot for each position", async () => {

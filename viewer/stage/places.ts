@@ -18,7 +18,8 @@ export interface Placed {
 /** Past this many slots, keeping the bitECS view up to date would cost more than the tick does. */
 const MOST_MIRRORED = 8192;
 
-export const isCrowd = ({ stamps }: { stamps: ArrayLike<number> }): boolean => stamps.length > MOST_MIRRORED;
+export const isCrowd = ({ kinds }: { kinds: Readonly<Record<string, { begin: number; end: number }>> }): boolean =>
+  Object.values(kinds).reduce((slots, { begin, end }) => slots + end - begin, 0) > MOST_MIRRORED;
 
 const isNumbers = (column: unknown): column is Column =>
   ArrayBuffer.isView(column) && !(column instanceof BigInt64Array || column instanceof BigUint64Array);
@@ -26,7 +27,7 @@ const isNumbers = (column: unknown): column is Column =>
 /** A kind's position is its `Position`, or else its first component with an `x`. */
 export function placedKinds({ simulation, world }: Session): Placed[] {
   return Object.entries(simulation.definition.schema.kinds).flatMap(([kind, { has, may }], lane) => {
-    const names = [...has, ...may].filter((name) => isNumbers(world.components[name].x));
+    const names = [...has, ...may].filter((name) => isNumbers(world.components[name]?.x));
     if (names.length === 0) return [];
     const component = world.components[names.includes("Position") ? "Position" : names[0]];
     const { x, y } = component;
