@@ -1,3 +1,4 @@
+import type { RetickError } from "../errors.ts";
 import type { Divergence } from "../replay/verify/divergence.ts";
 import type { Session, Snapshot } from "../sim/session.ts";
 import { diffShared, sharedBytesTest, unsharedColumns } from "./shared-columns.ts";
@@ -37,8 +38,10 @@ export class SideBySide {
     const sessions = this.#sessions;
     const before = (this.#before = sessions.map((session, side) => session.snapshot(this.#before[side])));
     for (const tick of ticks) unlessNan(tick);
-    // One that has failed has no state to compare. Whoever caught its error tells of it.
-    if (sessions.some(({ failure }) => failure) || this.#agree()) return null;
+    // One that has failed has no state to compare. Whoever caught its error tells of it. A NaN is a difference.
+    const hasFailed = ({ failure }: Session): boolean =>
+      failure !== undefined && (failure as RetickError).code !== "nan";
+    if (sessions.some(hasFailed) || this.#agree()) return null;
     const { tick, lastGoodTick, channel, ...atEnd } = this.#describe(before[0].tick);
     const [expected, actual] = sessions.map((session, side) => stepsOf(session, before[side], ticks[side]));
     return { tick, lastGoodTick, channel, ...(firstDifference(expected, actual) ?? atEnd) };
