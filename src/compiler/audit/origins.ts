@@ -123,6 +123,9 @@ export class Origins {
     const [{ type, node: declaration, name } = {}] = variable.defs;
     const node = declaration as AnyNode;
     const held = this.#analysis.held(variable);
+    // Under vitest an import is an object, whose getters lead to the module's own variables.
+    if ([...held].some((thing) => Object.getOwnPropertyDescriptor(thing, Symbol.toStringTag)?.value === "Module"))
+      return [];
     if (type === "FunctionName" || type === "ClassName") {
       // One that only loading uses is gone by now.
       if (held.size > 0) return [];
