@@ -27,7 +27,7 @@ export function Links({ desk: { viewer, act }, id }: { desk: Desk; id: number })
         <section key={name + way}>
           <h2>{`${name}: ${way === "forEachTarget" ? "targets" : "sources"} (${shown})`}</h2>
           {links.slice(0, MOST_LINKS).map(([other, link]) => (
-            <div class="row" key={link}>
+            <div class="link" key={link}>
               {button(other)}
               {button(link)}
             </div>
