@@ -6,7 +6,7 @@ import type { ColumnInfo } from "../ecs/state/state-plan.ts";
 import { messageOf, RetickError } from "../errors.ts";
 import type { Migration, SavedState } from "../sim/definition.ts";
 import type { Session } from "../sim/session.ts";
-import type { JsonObject } from "../replay/format/json.ts";
+import { toJson, type JsonObject } from "../replay/format/json.ts";
 import { isSaved, keyOf, vacancyIn, valuesOf } from "./values.ts";
 
 class MigratingState implements SavedState {
@@ -61,6 +61,30 @@ export function migrate(steps: readonly Migration[], from: number, settings: Jso
   }
 }
 
+const COPIED = /^((\w+\[\]\.)\$\w+\$(\w+)\$Seen)\.(\w+)$/;
+
+/** Each column of a watch's copies, with the name of that whole copy and the column that it follows. */
+const copiesIn = (columns: JsonObject): { copy: string; seen: unknown[]; now: unknown[] }[] =>
+  Object.entries(columns).flatMap(([key, seen]) => {
+    const [, copy, kind, component, field] = COPIED.exec(key) ?? [];
+    const now = columns[`${kind}${component}.${field}`];
+    return Array.isArray(seen) && Array.isArray(now) ? { copy, seen, now } : [];
+  });
+
+/** A migration is no change to a watch. Call this before it, and what it gives after it. */
+export function noteWatched(before: JsonObject): (after: JsonObject) => JsonObject {
+  const changed = new Set<string>();
+  for (const { copy, seen, now } of copiesIn(before))
+    now.forEach((value, slot) => toJson(value) !== toJson(seen[slot]) && changed.add(`${copy} ${slot}`));
+  return (after) => {
+    for (const { copy, seen, now } of copiesIn(after)) {
+      const had = after[`${copy}.$had`] as unknown[] | undefined;
+      now.forEach((value, slot) => had?.[slot] && !changed.has(`${copy} ${slot}`) && (seen[slot] = value));
+    }
+    return after;
+  };
+}
+
 /** A stream that the rules have gained starts as in a new session, a kind is empty, and a field has its default. */
 export function withNewParts(columns: JsonObject, fresh: Session): JsonObject {
   const state = fresh.state.copy();
@@ -111,7 +135,8 @@ const newColumns = (saved: JsonObject, columns: readonly ColumnInfo[]): ColumnIn
 function defaultOf({ components, resources }: Schema, { kind, name, type, length }: ColumnInfo): unknown {
   const [owner, member] = name.split(".");
   // Nobody has a new optional component, and a new watch has seen nothing.
-  if (member === undefined || member === "$had") return kind !== undefined && readsOf({ type }) === "boolean" ? false : undefined;
+  if (member === undefined || member === "$had")
+    return kind !== undefined && readsOf({ type }) === "boolean" ? false : undefined;
   const watched = /^\$\w+\$(\w+)\$Seen$/.exec(owner)?.[1];
   const fields =
     kind === undefined ? resources[owner] : (components[watched ?? owner] ?? components[linkComponentOf(kind)]);

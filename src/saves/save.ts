@@ -18,7 +18,7 @@ import { decodeSave, encodeSave } from "./binary.ts";
 import type { SaveContents, Values } from "./contents.ts";
 import { decodeDocument, encodeDocument } from "./document.ts";
 import { emptyTicks, logOf, SessionLog } from "./log.ts";
-import { migrate, startsAnew, withNewParts } from "./migrate.ts";
+import { migrate, noteWatched, startsAnew, withNewParts } from "./migrate.ts";
 import { keyOf, stateOf, valuesOf } from "./values.ts";
 import { resubmit, waitingValues } from "./waiting.ts";
 
@@ -82,10 +82,12 @@ export function refuseIfEdited({ isEdited }: AnySave): void {
 function putInPlace(session: Session, contents: AnySave): void {
   const { tick, stateHash, commandHash, listeners, log } = contents;
   const { simulation, players } = session;
-  const state =
-    "values" in contents.state
-      ? stateOf(contents.state.values, session.state, stateHash === undefined)
-      : contents.state;
+  const given = contents.state;
+  // Matching by name says which column is missing or left over, and what to do.
+  const isByName = "values" in given || given.columns.length !== session.state.columns.length;
+  const state = isByName
+    ? stateOf("values" in given ? given.values : valuesOf(given), session.state, stateHash === undefined)
+    : given;
   const submitted = contents.submitted.map((action) => simulation.actionTypes.encode(action, players));
   restoreFromFile(session, { tick, commandHash, state, submitted, listeners }, stateHash);
   session.state.hashBy(simulation.definition.schema.hash);
@@ -116,6 +118,7 @@ function resume(session: Session, contents: () => AnySave): Session {
 function loadMigrated(simulation: Simulation, old: AnySave, steps: Migration[], start: Start): Session {
   const { identity, state, log, tick } = old;
   const columns = "values" in state ? state.values : valuesOf(state);
+  const keepUnchanged = noteWatched(columns);
   migrate(steps, identity.rulesVersion, identity.settings, columns);
   // New rules may have assets that the old lacked, and the other way round.
   const assets = mapValues(simulation.assetDigests, (digest, name) => identity.assets[name] ?? digest);
@@ -125,16 +128,17 @@ function loadMigrated(simulation: Simulation, old: AnySave, steps: Migration[], 
     ...old,
     ...(values && { submitted: [], afterRestore: () => resubmit(session, submitted, values) }),
     stateHash: undefined,
-    state: { values: withNewParts(columns, session) },
+    state: { values: keepUnchanged(withNewParts(columns, session)) },
     // Inputs given under the old rules would not replay under the new.
     log: log && { events: log.events, segment: { ...emptyTicks(session), from: tick } },
   }));
 }
 
-/** Whether the schema has a field that the save lacks, and that needs no migration. */
-function gainsFields({ definition: { schema } }: Simulation, { state }: AnySave): boolean {
+/** Whether the schema has a field that the save lacks and that needs no migration, or has dropped a watch. */
+function changesByItself({ definition: { schema } }: Simulation, { state }: AnySave): boolean {
   const saved = new Set("values" in state ? Object.keys(state.values) : state.columns.map(keyOf));
-  return startsAnew(schema).some((key) => !saved.has(key));
+  const anew = startsAnew(schema);
+  return anew.some((key) => !saved.has(key)) || [...saved].some((key) => key.endsWith(".$had") && !anew.includes(key));
 }
 
 type Start = (simulation: Simulation, identity: AnySave["identity"]) => Session;
@@ -172,7 +176,7 @@ export function loadSave(
   const steps = identity.simulation === id && stepsBetween(behaviour.migrations ?? {}, identity.rulesVersion, rules);
   if (steps && steps.length > 0) return loadMigrated(simulation, contents, steps, start);
   const isKept = [simulation, ...simulation.older].some(({ definition }) => definition.rules === identity.rulesVersion);
-  if (!isKept && identity.simulation === id && identity.rulesVersion < rules && gainsFields(simulation, contents)) {
+  if (!isKept && identity.simulation === id && identity.rulesVersion < rules && changesByItself(simulation, contents)) {
     const between = Object.entries(behaviour.migrations ?? {}).filter(
       ([version]) => Number(version) >= identity.rulesVersion,
     );
@@ -184,7 +188,7 @@ export function loadSave(
     );
   }
   const own = rulesFor(simulation, identity);
-  return gainsFields(own, contents)
+  return changesByItself(own, contents)
     ? loadMigrated(own, contents, [], start)
     : resume(start(own, identity), () => contents);
 }

@@ -31,12 +31,15 @@ const members = {
 const camp = await load(defineSimulation(members));
 const choose = (payload) => ({ type: "choose", payload });
 
-describe("too long", () => {
+describe("a mistake", () => {
   test.each([
     [(w) => w.Unit.name.set(0, "ééééé"), "Unit.name holds at most 6 bytes of UTF-8, not 10"],
     [(w) => w.Unit.name.set(0, "\ud800"), "Unit.name takes well-formed text"],
     [(w) => w.Unit.path.set(0, [1, 2, 3, 4]), "Unit.path holds at most 3 values, not 4"],
     [(w) => w.Unit.path.of(0).set(2, 1), "Unit.path has 2 values, and so no index 2"],
+    [(w) => w.Unit.path.of(0).push(1, 2), "Unit.path holds at most 3 values, not 4"],
+    [(w) => w.Unit.path.set(0, 5), "Unit.path takes a list of values, not 5"],
+    [(w) => (w.Orders.chosen[0] = 5), "Orders.chosen is a List. Use at(index)"],
     [(w) => (w.Orders.motto = "123456789"), "Orders.motto holds at most 8"],
   ])("names the field and changes nothing (%#)", (change, message) => {
     const session = camp.start();
@@ -166,15 +169,20 @@ test("tables and differences show the text, and a spreadsheet runs none of it", 
   const cwd = tempFolder();
   const source = (name) => `import { defineSimulation, t } from "retick";
     export default defineSimulation({
-      id: "sign", components: { Sign: { words: t.text(8), marks: t.list(t.u8, 4) } }, kinds: { sign: { has: ["Sign"] } },
+      id: "sign", components: { Sign: { words: t.text(8), marks: t.list(t.u64, 4) } }, kinds: { sign: { has: ["Sign"] } },
+      events: { seen: { fields: { marks: t.list(t.u64, 4) } } },
       setup: ({ spawn }) => void spawn("sign"),
-      systems: [function paint({ Sign, tick }) { if (tick === 2) { Sign.words.set(0, "${name}"); Sign.marks.of(0).push(4); } }],
+      systems: [function paint({ Sign, tick }) { if (tick === 2) { Sign.words.set(0, "${name}"); Sign.marks.of(0).push(4n); } },
+        { name: "read", watch: ["Sign"], run: ({ events, Sign }) => events.seen.emit({ marks: Sign.marks.of(0) }) }],
     });`;
   writeFileSync(join(cwd, "a.js"), source("=1+1"));
   writeFileSync(join(cwd, "b.js"), source("other"));
   retick(["record", "--sim", "a.js", "--ticks", 3, "-o", "a.rtk"], { cwd });
   retick(["export", "a.rtk", "--sim", "a.js", "--fields", "sign[0].Sign", "-o", "a.csv"], { cwd });
   expect(readFileSync(join(cwd, "a.csv"), "utf8")).toMatch(/'=1\+1.*\[4\]/);
+  retick(["export", "a.rtk", "--sim", "a.js", "--table", "events", "-o", "events.csv"], { cwd });
+  expect(readFileSync(join(cwd, "events.csv"), "utf8")).toContain("[4]");
   const { stdout } = retick(["diff", "a.rtk", "--sim", "a.js", "--against", "b.js"], { cwd });
   expect(stdout).toMatch(/sign\[0\]\.Sign\.words .*=1\+1.*other/);
+  expect(stdout).not.toContain("$");
 });

@@ -4,6 +4,7 @@ import { COMPONENT, KIND } from "../memory/abi.ts";
 import { ALWAYS, OPTIONAL, type BoundComponent, type Entities } from "../entities/entities.ts";
 import type { KindPlan } from "../memory/layout.ts";
 import type { WorldMemory } from "../memory/world-memory.ts";
+import { isHidden } from "../schema/hidden.ts";
 import { Ancestry } from "./ancestry.ts";
 
 /** In place of a stamp that the view has seen, for an entity that it must make anew. */
@@ -51,6 +52,8 @@ export class BitecsView {
   readonly #inner = bitecs.createWorld<object>(this.#index);
   readonly #memory: WorldMemory;
   readonly #entities: Entities;
+  /** The declared ones, relations among them. */
+  readonly #components: readonly BoundComponent[];
   readonly #seenStamps: Float64Array;
   /** By kind: one past the highest id in the view. */
   readonly #seenEnds: number[];
@@ -60,6 +63,9 @@ export class BitecsView {
   constructor(memory: WorldMemory, entities: Entities) {
     this.#memory = memory;
     this.#entities = entities;
+    this.#components = entities.components
+      .filter(({ name }) => !isHidden(name))
+      .map((component) => ({ ...component, columns: entities.keyOf(component) as BoundComponent["columns"] }));
     this.#seenStamps = new Float64Array(entities.stamps.length);
     this.#seenEnds = entities.kinds.map((kind) => kind.begin);
     const context = guard((this.#inner as bitecs.InternalWorld)[bitecs.$internal]);
@@ -93,11 +99,11 @@ export class BitecsView {
     if (changes === this.#seenChanges) return;
     // Set first, since an observer that is told of a change may look again.
     this.#seenChanges = changes;
-    for (const kind of kinds) this.#updateKind(kind);
+    for (const kind of kinds) if (!kind.isHidden) this.#updateKind(kind);
   }
 
   #updateKind(kind: KindPlan): void {
-    const { stamps, components } = this.#entities;
+    const [{ stamps }, components] = [this.#entities, this.#components];
     const always = components.filter(({ holding }) => holding[kind.index] === ALWAYS);
     const optional = components.filter(({ holding }) => holding[kind.index] === OPTIONAL);
     const end = this.#entities.read(kind, KIND.end);

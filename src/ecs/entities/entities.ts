@@ -6,6 +6,7 @@ import type { ComponentPlan, KindPlan } from "../memory/layout.ts";
 import type { WorldMemory } from "../memory/world-memory.ts";
 import { declaredIn } from "../memory/planner.ts";
 import { rowWriter, type RowWriter } from "../memory/row-writer.ts";
+import { Pair } from "../relations/relation.ts";
 import { isHidden, nameInPaths } from "../schema/hidden.ts";
 import { Toggle } from "./toggle.ts";
 
@@ -93,11 +94,19 @@ export class Entities implements IdSpace {
     if (component) return component;
     const names = this.components.map(({ name }) => name).filter((name) => !isHidden(name));
     if (typeof key === "string") throw new RetickError("usage", unknownName("component", key, names));
+    if (key instanceof Pair) throw new RetickError("usage", "A relation's `to(…)` is only a term of a query.");
     throw new RetickError("usage", `Expected a component of this world, not ${show(key)}. Each world has its own.`);
   }
 
   alias(key: object, component: BoundComponent): void {
     this.#componentsByKey.set(key, component);
+  }
+
+  /** What users name it by. */
+  keyOf(component: BoundComponent): object {
+    return [...this.#componentsByKey].findLast(
+      ([key, each]) => each === component && typeof key === "object",
+    )?.[0] as object;
   }
 
   /** A word of a kind's record. */

@@ -1,6 +1,6 @@
 // The compiler specialises this file as it stands, on cells of its own.
 
-import { RetickError } from "../../errors.ts";
+import { RetickError, show } from "../../errors.ts";
 
 /** Every row's elements, one row after another. */
 export interface Cells<Value> {
@@ -96,11 +96,9 @@ export class List<Value = unknown> implements Iterable<Value> {
     this.#column.cells.write(this.#place(index), value);
   }
 
-  push(value: Value): void {
-    const { length } = this;
-    this.#requireRoom(length + 1);
-    this.#column.cells.write(this.#place(length), value);
-    this.#column.counts[this.#row] = length + 1;
+  push(...values: Value[]): void {
+    this.#requireRoom(this.length + values.length);
+    for (const value of values) this.#append(value);
   }
 
   pop(): Value | undefined {
@@ -139,10 +137,12 @@ export class List<Value = unknown> implements Iterable<Value> {
 
   /** Replaces every element. */
   assign(values: Iterable<Value>): void {
+    if (typeof values !== "object" || values === null)
+      throw new RetickError("usage", `${this.#column.path} takes a list of values, not ${show(values)}.`);
     const all = [...values];
     this.#requireRoom(all.length);
     this.#cut(0);
-    for (let at = 0; at < all.length; at++) this.push(all[at]);
+    for (let at = 0; at < all.length; at++) this.#append(all[at]);
   }
 
   indexOf(value: Value): number {
@@ -160,9 +160,33 @@ export class List<Value = unknown> implements Iterable<Value> {
     return all;
   }
 
+  toJSON(): Value[] {
+    return this.toArray();
+  }
+
+  /** @internal So that a list which is indexed as an array throws, and no write is lost. */
+  get 0(): never {
+    return this.#refuseIndex();
+  }
+
+  /** @internal */
+  set 0(_: never) {
+    this.#refuseIndex();
+  }
+
   /** It walks a copy, so the list may change meanwhile. */
   [Symbol.iterator](): Iterator<Value> {
     return this.toArray()[Symbol.iterator]();
+  }
+
+  #append(value: Value): void {
+    const { length } = this;
+    this.#column.cells.write(this.#place(length), value);
+    this.#column.counts[this.#row] = length + 1;
+  }
+
+  #refuseIndex(): never {
+    throw new RetickError("usage", `${this.#column.path} is a List. Use at(index) and set(index, value).`);
   }
 
   #place(index: number): number {

@@ -1,9 +1,9 @@
 // Objects whose properties read and write a world's memory: resources, and each player's input.
 
 import { readsOf } from "../schema/field-types.ts";
-import { ListColumn } from "../lists/list.ts";
+import type { List, ListColumn } from "../lists/list.ts";
 import { ArrayColumn, bindColumn, type IdSpace, type RefColumn } from "./columns.ts";
-import type { Field, Fields } from "../schema/fields.ts";
+import { CountedField, type Field, type Fields } from "../schema/fields.ts";
 import { declaredIn, type ColumnPlan } from "./planner.ts";
 import { decoderOf, encoderOf, storageOf } from "../schema/scalars.ts";
 import type { Struct } from "../schema/struct.ts";
@@ -12,7 +12,7 @@ const PLACES = Symbol("places");
 
 /** Records have many shapes, which makes each load from one slow, so an access needs only this one. */
 interface Backing {
-  /** By field: a scalar's address, or the column of a reference or a text. */
+  /** By field: a scalar's address, or the column of a reference, a text or a list. */
   readonly [PLACES]: { readonly view: DataView; readonly places: readonly unknown[] };
 }
 
@@ -24,6 +24,16 @@ function accessor(field: Field, index: number, writable: boolean): PropertyDescr
       },
       set(this: Backing, id: number): void {
         (this[PLACES].places[index] as RefColumn).set(0, id);
+      },
+    };
+  }
+  if (field instanceof CountedField) {
+    return {
+      get(this: Backing): List {
+        return (this[PLACES].places[index] as ListColumn).of(0);
+      },
+      set(this: Backing, values: List): void {
+        (this[PLACES].places[index] as ListColumn).set(0, values);
       },
     };
   }
@@ -64,7 +74,9 @@ function createRecord(fields: Fields, writable: boolean, view: DataView, places:
     Object.defineProperty(
       record,
       name,
-      readsOf(field) === "list" ? { value: places[index], enumerable: true } : accessors[index],
+      readsOf(field) === "list" && !(field instanceof CountedField)
+        ? { value: places[index], enumerable: true }
+        : accessors[index],
     );
   }
   return Object.preventExtensions(record);
@@ -74,7 +86,7 @@ export function bindResource(fields: Fields, columns: readonly ColumnPlan[], vie
   const places = declaredIn(columns).map((column) => {
     if (/^(number|bigint|boolean|name)$/.test(readsOf(column.field))) return column.address;
     const bound = bindColumn(column, view.buffer, ids);
-    return bound instanceof ArrayColumn ? bound.values : bound instanceof ListColumn ? bound.of(0) : bound;
+    return bound instanceof ArrayColumn ? bound.values : bound;
   });
   return createRecord(fields, true, view, places);
 }

@@ -1,3 +1,5 @@
+import { RetickError } from "../../errors.ts";
+
 /** A component, the name of a kind, or `Not` or `Or` of those. */
 export type QueryTerm<Kind extends string = string> = object | Kind;
 
@@ -48,9 +50,11 @@ export class ChangeTerm {
   readonly change: keyof typeof CHANGE;
   readonly component: object;
 
-  constructor(change: keyof typeof CHANGE, component: object) {
+  constructor(change: keyof typeof CHANGE, components: readonly object[]) {
+    if (components.length !== 1)
+      throw new RetickError("usage", `${change} takes one component. Give each a term of its own.`);
     this.change = change;
-    this.component = component;
+    this.component = components[0];
   }
 }
 
@@ -87,7 +91,7 @@ export function changesIn(term: QueryTerm): readonly ChangeTerm[] | undefined {
  * });
  * ```
  */
-export function Added(component: object): object {
+export function Added(...component: [component: object]): object {
   return new ChangeTerm("Added", component);
 }
 
@@ -103,7 +107,7 @@ export function Added(component: object): object {
  * const released = ({ query, Held }: WorldOf<typeof arena>): number => query([Removed(Held)]).length;
  * ```
  */
-export function Removed(component: object): object {
+export function Removed(...component: [component: object]): object {
   return new ChangeTerm("Removed", component);
 }
 
@@ -118,6 +122,6 @@ export function Removed(component: object): object {
  * const moved = ({ query, Position }: WorldOf<typeof arena>): number => query([Changed(Position)]).length;
  * ```
  */
-export function Changed(component: object): object {
+export function Changed(...component: [component: object]): object {
   return new ChangeTerm("Changed", component);
 }

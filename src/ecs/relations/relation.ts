@@ -183,6 +183,11 @@ export class Relation<F extends Fields = Fields> {
 
   /** A term that matches the target's sources: `query([Health, MemberOf.to(squad)])`. */
   to(target: number): object {
+    if (typeof target !== "number")
+      throw new RetickError(
+        "usage",
+        `${this.#store.name}.to takes an entity. For any target, query the relation itself.`,
+      );
     return new Pair(this as Relation, target);
   }
 

@@ -23,7 +23,10 @@ export const hashCell = (format: TableFormat, hash: string): string =>
 
 const csv: OpenWriter = async (columns, sink) => {
   const { stringify } = await import("csv-stringify/sync");
-  const options = { escape_formulas: true, cast: { boolean: String, number: digitsOf } };
+  const options = {
+    escape_formulas: true,
+    cast: { boolean: String, number: digitsOf, object: (cell: object) => toJson(cell) },
+  };
   const write = (rows: readonly unknown[][]): void => void sink.write(Buffer.from(stringify([...rows], options)));
   write([columns.map(({ name }) => name)]);
   return { write };

@@ -1,5 +1,7 @@
 import { FIELD_TYPES } from "../../ecs/schema/field-types.ts";
 import type { State } from "../../ecs/state/snapshot.ts";
+import { isHidden } from "../../ecs/schema/hidden.ts";
+import { keyOf } from "../../ecs/state/paths.ts";
 import { differingValues } from "../../ecs/state/state-diff.ts";
 import { readColumns, type ColumnReader, type FieldValue } from "../../ecs/state/state-reader.ts";
 
@@ -57,13 +59,18 @@ export function diffStates(expected: State, actual: State): Differences {
   const fields: FieldDifference[] = [];
   const summary: Record<string, number> = {};
   let fieldCount = 0;
-  readColumns(expected).forEach((column, at) => {
+  const compare = (column: ColumnReader, at: number): void => {
     const { kind, name } = column.info;
     const earlier = fieldCount;
     for (const index of differingValues(column, actualColumns[at])) {
       if (fieldCount++ < LISTED_FIELDS) fields.push(difference(column, actualColumns[at], index));
     }
     if (fieldCount > earlier) summary[kind === undefined ? name : `${kind}[].${name}`] = fieldCount - earlier;
-  });
+  };
+  const columns = readColumns(expected);
+  // The engine's own columns follow from the others, so they are listed only if nothing else differs.
+  for (const isOwn of [false, true])
+    if (fieldCount === 0)
+      columns.forEach((column, at) => isHidden(keyOf(column.info)) === isOwn && compare(column, at));
   return { fields, fieldCount, ...(fieldCount > LISTED_FIELDS && { summary }) };
 }

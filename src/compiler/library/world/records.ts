@@ -41,7 +41,8 @@ import { MOST, number, type Path, type Places } from "./places.ts";
 function memberOf(column: Column): PropertyDescriptor {
   const { values, member, length } = column;
   if (member instanceof Texts) return { get: () => member.get(0), set: (text) => member.set(0, text) };
-  if (member instanceof ListColumn) return { get: () => new List(member, 0) };
+  if (member instanceof ListColumn)
+    return { get: () => new List(member, 0), set: (values) => new List(member, 0).assign(values) };
   if (length !== undefined) return { value: values };
   return {
     get: () => (values instanceof References ? values.get(0) : readCell(column, 0)),
