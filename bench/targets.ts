@@ -7,14 +7,7 @@ import { parseArgs } from "node:util";
 import { duration } from "../dist/bench/chart.js";
 import { count, print, printJson, table } from "../dist/cli/reports/output.js";
 import { CASES } from "./ecs/cases.ts";
-
-interface Target {
-  readonly what: string;
-  readonly target: string;
-  readonly value: number;
-  readonly from: string;
-  readonly met: boolean;
-}
+import { atLeast, atMost, ratio, tableOf } from "./target.ts";
 
 const LIBRARIES = ["retick", "compiled", "bitecs", "koota", "piecs"];
 
@@ -53,31 +46,16 @@ function measureCase(name: string): Record<string, number> {
 }
 const ecs = Object.fromEntries(CASES.map((name) => [name, measureCase(name)]));
 
-const against = (a: number, b: number): [number, string] => [a / b, `${duration(a)} / ${duration(b)}`];
-const atLeast = (what: string, bound: number, [value, from]: [number, string]): Target => ({
-  what,
-  target: `≥ ${bound}`,
-  value,
-  from,
-  met: value >= bound,
-});
-const atMost = (what: string, bound: number, [value, from]: [number, string]): Target => ({
-  what,
-  target: `≤ ${bound}`,
-  value,
-  from,
-  met: value <= bound,
-});
 const targets = [
-  atLeast("bitECS baseline / wasm, 100,000", 7, against(backends.baselineMs, backends.wasmMs)),
-  atLeast("ts / wasm, 100,000", 9, against(backends.tsMs, backends.wasmMs)),
-  atMost("ts / bitECS baseline, 100,000", 1.25, against(backends.tsMs, backends.baselineMs)),
-  atLeast("one thread / two, 1,000,000", 1.5, against(threads.oneMs, threads.twoMs)),
-  atMost("per creature, 1,000,000 / 100,000", 1.7, against(sizes.large / 1e6, sizes.medium / 1e6)),
-  atMost("per creature, 300 / 100,000", 1.5, against(sizes.small / 1e6, sizes.medium / 1e6)),
-  atMost("tick 5,000 / tick 100", 2, against(age.lateMs, age.earlyMs)),
-  atMost("all in one spot / spread out", 2, against(pile.piledMs, pile.spreadMs)),
-  atMost("hash on every tick / none", 1.12, against(hashing.hashedMs, hashing.plainMs)),
+  atLeast("bitECS baseline / wasm, 100,000", 7, ratio(backends.baselineMs, backends.wasmMs)),
+  atLeast("ts / wasm, 100,000", 9, ratio(backends.tsMs, backends.wasmMs)),
+  atMost("ts / bitECS baseline, 100,000", 1.25, ratio(backends.tsMs, backends.baselineMs)),
+  atLeast("one thread / two, 1,000,000", 1.6, ratio(threads.oneMs, threads.twoMs)),
+  atMost("per creature, 1,000,000 / 100,000", 1.7, ratio(sizes.large / 1e6, sizes.medium / 1e6)),
+  atMost("per creature, 300 / 100,000", 1.5, ratio(sizes.small / 1e6, sizes.medium / 1e6)),
+  atMost("tick 5,000 / tick 100", 2, ratio(age.lateMs, age.earlyMs)),
+  atMost("all in one spot / spread out", 2, ratio(pile.piledMs, pile.spreadMs)),
+  atMost("hash on every tick / none", 1.12, ratio(hashing.hashedMs, hashing.plainMs)),
   atMost("bytes per creature, 1,000,000", 128, [
     (memory.lateBytes - empty.bytes) / memory.creatures,
     `${count(memory.lateBytes)} − ${count(empty.bytes)} resident`,
@@ -86,10 +64,10 @@ const targets = [
     atLeast(
       `bitECS / retick, ${name}`,
       name.endsWith("iter") || name === "packed_5" ? 1 : 15,
-      against(ecs[name].bitecs, ecs[name].retick),
+      ratio(ecs[name].bitecs, ecs[name].retick),
     ),
   ),
-  ...CASES.map((name) => atLeast(`bitECS / compiled, ${name}`, 1, against(ecs[name].bitecs, ecs[name].compiled))),
+  ...CASES.map((name) => atLeast(`bitECS / compiled, ${name}`, 1, ratio(ecs[name].bitecs, ecs[name].compiled))),
 ];
 
 if (flags.json)
@@ -99,19 +77,7 @@ else {
     ...(flags.brief
       ? ["A brief run, on worlds a twentieth of the size: it checks results, and its figures mean nothing.", ""]
       : []),
-    ...table(
-      [
-        ["measure", "target", "found", "from", ""],
-        ...targets.map(({ what, target, value, from, met }) => [
-          what,
-          target,
-          value.toFixed(2),
-          from,
-          met ? "met" : "MISSED",
-        ]),
-      ],
-      [2],
-    ),
+    ...tableOf(targets),
     "",
     `The horde kills ${(backends.killedPerTick * 100).toFixed(2)}% of its creatures a tick. The baseline has ${backends.hitRatio.toFixed(3)} times its hits and ${backends.killRatio.toFixed(3)} times its kills.`,
     `Resident memory changed by ${count(memory.lateBytes - memory.earlyBytes)} bytes over the run, and a tick allocates ${count(memory.allocatedPerTick)} bytes.`,

@@ -111,6 +111,22 @@ async function withoutKernels(): Promise<Times> {
   return tickInTurns({ ts, compiled }, TIMED_TICKS);
 }
 
+/** The horde as each release ships it. `name` is `CREATURES,THREADS,BACKEND`. */
+async function shipped(): Promise<Times> {
+  const [creatures, threads, backend] = name.split(",");
+  const settings = { mode: "horde", creatures: brief ? 5000 : Number(creatures) };
+  const start = async (root: string): Promise<Session> =>
+    (await loadIn(root, join(root, "dist", ENTRIES["retick/arena"]))).start({
+      seed: 1,
+      settings,
+      threads: Number(threads),
+      backend,
+    } as StartOptions);
+  const sessions = { compiled: await start(ROOT), release: await start(release as string) };
+  tickInTurns(sessions, 3 * WARM_TICKS);
+  return tickInTurns(sessions, TIMED_TICKS);
+}
+
 type Arena = Simulation<current.ShapeOf<typeof arena>>;
 
 /** `isGiven` passes the arena's `observe` as an option, which is the release's only way, and is not compiled. */
@@ -167,4 +183,4 @@ async function census(): Promise<Census> {
   return found;
 }
 
-console.log(JSON.stringify(await { workload, withoutKernels, worlds, census }[kind as "workload"]()));
+console.log(JSON.stringify(await { workload, withoutKernels, shipped, worlds, census }[kind as "workload"]()));

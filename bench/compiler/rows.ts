@@ -102,6 +102,16 @@ export const GROUPS: Readonly<Record<string, (conditions: Conditions) => Row[]>>
   workloads: (conditions) => workloadRows(WORKLOADS, conditions),
   horde: (conditions) => withoutKernels("horde", "horde of 100,000", conditions),
   boids: (conditions) => withoutKernels("boids", "boids", conditions),
+  shipped: needingRelease("the horde against the release's", (conditions) =>
+    Object.entries({
+      "1000000,2,wasm": ["1,000,000 on two threads", 1.3],
+      "100000,1,wasm": ["100,000", 1],
+      "10000,1,ts": ["10,000, interpreted", 1],
+    } as const).map(([name, [what, bound]]) => {
+      const { release, compiled } = inProcess("shipped", name, conditions);
+      return atLeast(`release / now, a horde of ${what}`, bound, ratio(release, compiled));
+    }),
+  ),
   verify: needingRelease("verifying Survival", (conditions, release) => {
     const [now, before] = timeVerifying(conditions, release);
     return [atLeast("release / now, verifying Survival on one thread", 3, ratio(before, now))];
