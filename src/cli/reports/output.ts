@@ -50,4 +50,7 @@ export function table(rows: readonly (readonly string[])[], right: readonly numb
 }
 
 /** A field's value on one line. */
-export const fieldText = (value: unknown): string => toJson(value).replace(/^"(.*)"$/, "$1");
+export const fieldText = (value: unknown): string =>
+  toJson(value)
+    .replace(/^"(.*)"$/, "$1")
+    .replaceAll('\\"', '"');
