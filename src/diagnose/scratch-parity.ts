@@ -16,8 +16,8 @@ import { unlessNan } from "./steps.ts";
 type Values = Record<string, ArrayLike<number>>;
 type Tick = (session: Session, diagnostics: DiagnosticOptions) => unknown;
 
-/** After these, a tick is looked into only now and then, since leftovers that nothing reads may differ on each. */
-const EAGER_LOOKS = 64;
+/** Leftovers that nothing reads may differ on every tick, and a watched access is slow. So looks soon become rare. */
+const [EAGER_LOOKS, EAGER_ACCESSES] = [64, 2_000_000];
 
 /** A single value counts as a list of one. */
 function scratchOf({ world }: Session, copies: boolean): Values {
@@ -33,6 +33,7 @@ export class ScratchParity {
   #sessions: readonly [Session, Session] | undefined;
   #onAccess: (field: string, index: number, isWrite: boolean) => void = () => undefined;
   #looks = 0;
+  #accesses = 0;
 
   constructor(simulation: Simulation, start: StartOptions) {
     this.#simulation = simulation;
@@ -44,9 +45,10 @@ export class ScratchParity {
     const { ticks } = expected;
     const [first, second] = [scratchOf(expected, false), scratchOf(actual, false)];
     const names = Object.keys(first);
+    const isCheap = this.#accesses < EAGER_ACCESSES;
     // A later system may have overwritten what differed.
-    if ((ticks & (ticks - 1)) === 0) return names.length > 0;
-    if (this.#looks >= EAGER_LOOKS && ticks % EAGER_LOOKS !== 0) return false;
+    if ((ticks & (ticks - 1)) === 0 && (isCheap || ticks >= EAGER_LOOKS)) return names.length > 0;
+    if ((!isCheap || this.#looks >= EAGER_LOOKS) && ticks % EAGER_LOOKS !== 0) return false;
     return names.some((name) =>
       Array.prototype.some.call(first[name], (value, at) => !Object.is(value, second[name][at])),
     );
@@ -61,16 +63,18 @@ export class ScratchParity {
     };
     const [expected, actual]: { system: string; values: Values }[][] = [[], []];
     let found: Divergence | undefined;
-    const written = new Map<string, number>();
+    // By field and element: the step that last wrote it.
+    const written = mapValues(scratchOf(ts, false), ({ length }) => new Int32Array(length).fill(-1));
     this.#looks++;
     stepsOf(wasm, actual);
     this.#onAccess = (field, index, isWrite) => {
-      const [step, key] = [expected.length - 1, `${field} ${index}`];
-      if (isWrite) written.set(key, step);
-      if (found || step < 0 || written.get(key) === step) return;
+      const step = expected.length - 1;
+      this.#accesses++;
+      if (isWrite) written[field][index] = step;
+      if (found || step < 0 || written[field][index] === step) return;
+      if (Object.is(expected[step].values[field][index], actual[step]?.values[field][index])) return;
       const pairAt = (at: number): number[] => [expected, actual].map((steps) => steps[at]?.values[field][index]);
       const [value, other] = pairAt(step);
-      if (Object.is(value, other)) return;
       let writer = step;
       while (writer > 0 && pairAt(writer - 1).every((each, side) => Object.is(each, [value, other][side]))) writer--;
       // What was there before the tick is for `check` to find.

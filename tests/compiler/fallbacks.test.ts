@@ -11,7 +11,7 @@ test.each([
   ["usesTry", "try {", /^try/, /Test for the case/],
   ["usesGenerator", "upTo(n)", /generator/, /plain function/],
   ["usesAsync", "later(n)", /async/, /plain function/],
-  ["buildsKey", "seen.add(", /built string/, /y \* width \+ x/],
+  ["buildsKey", "seen.add(", /string that is known only at run time/, /y \* width \+ x/],
   ["buildsString", '"unit" + n', /string is built/, /enum/],
   ["usesPattern", "/a/", /regular expression/, /enum/],
   ["usesClock", "Date.now()", /^Date belongs to the host/, /only the world/],

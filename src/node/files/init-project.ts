@@ -20,7 +20,10 @@ function filesUnder(root: string, path = ""): string[] {
 
 /** This copy of the engine as a package. It is already built, so it has no scripts. */
 function packEngine(manifest: Manifest): Uint8Array {
-  const names = [...manifest.files, "README.md", "LICENSE"].flatMap((path) => filesUnder(PACKAGE_ROOT, path));
+  // The entries with a ! leave out Python's caches.
+  const names = [...manifest.files.filter((path) => !path.startsWith("!")), "README.md", "LICENSE"]
+    .flatMap((path) => filesUnder(PACKAGE_ROOT, path))
+    .filter((name) => !/\/(__pycache__|\.\w+_cache)\//.test(name));
   const files = names.map((name) => ({ name: `package/${name}`, data: readFileSync(join(PACKAGE_ROOT, name)) }));
   const data = JSON.stringify({ ...manifest, scripts: {} }, null, 2);
   return gzipSync(createTar([{ name: "package/package.json", data }, ...files], { attrs: { mode: "644" } }));
