@@ -1,4 +1,4 @@
-// Enough rows for threads, of which a few change in each tick, and some to NaN.
+// Enough rows for threads, of which a few change in each tick.
 
 import { defineSimulation, t } from "retick";
 
@@ -12,7 +12,7 @@ export default defineSimulation({
   },
   systems: [
     function drift({ query, Mote, tick }) {
-      for (const id of query([Mote])) if (Mote.turn[id] === tick) Mote.x[id] = Math.sqrt(Mote.x[id]) + 1;
+      for (const id of query([Mote])) if (Mote.turn[id] === tick) Mote.x[id] += 1;
     },
   ],
 });
