@@ -10,6 +10,7 @@ import { compileSimulation } from "./compile-simulation.ts";
 import type { Imported } from "./load/import-simulation.ts";
 import { write } from "./write.ts";
 import { reportOf, type StepReport } from "./report.ts";
+import { shareable } from "./shareable.ts";
 import { sourcesSection } from "./sources-section.ts";
 
 export interface BuildOptions {
@@ -48,7 +49,7 @@ export async function build(imported: Imported, options: BuildOptions): Promise<
   const texts = new Map(
     [...imported.files.keys()].map((url) => [fileURLToPath(url), readFileSync(new URL(url), "utf8")]),
   );
-  const compiled = module === undefined ? [] : [sections, sourcesSection("systems", texts, module)];
+  const compiled = module === undefined ? [] : [shareable(sections), sourcesSection("systems", texts, module)];
   if (module !== undefined && manifest.witness !== undefined) {
     const cause =
       "The simulation's modules may read the environment as they load, and the values that they made now are built in.";

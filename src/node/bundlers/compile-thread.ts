@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { parentPort, workerData } from "node:worker_threads";
 import { cacheKeyOf, moduleOf, readCachedSections, writeCached } from "../../compiler/cache.ts";
 import { importTracked, type Imported } from "../../compiler/load/import-simulation.ts";
+import { shareable } from "../../compiler/shareable.ts";
 import { messageOf } from "../../errors.ts";
 import type { Portable } from "./compile-portable.ts";
 
@@ -24,7 +25,7 @@ async function portableOf(imported: Imported): Promise<Portable> {
   // Only Node can compare a witness with what a load made.
   if (moduleOf(sections).manifest.witness !== undefined) return { files, problem: DEPENDS_ON_HOST };
   const kernels = systems.some(({ kernel }) => kernel) ? (behaviour.wasm?.href ?? "") : undefined;
-  return { files, sections, names: systems.map(({ name, phase }) => ({ name, phase })), kernels };
+  return { files, sections: shareable(sections), names: systems.map(({ name, phase }) => ({ name, phase })), kernels };
 }
 
 const file: string = workerData;
