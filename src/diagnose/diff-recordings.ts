@@ -43,15 +43,23 @@ function withOwnAssets(
   return new Simulation(rules.definition, rules.module, { ...rules.assets, ...assets });
 }
 
-/** The second build plays by the recording's rules if it keeps them, as it does in `verify`, and otherwise by its own. */
+const keepsRules = ({ older }: Simulation, { header }: Recording): boolean =>
+  older.some(({ definition }) => definition.rules === header.rulesVersion);
+
+/** A second build plays by the recording's rules if it keeps them, as it does in `verify`, and otherwise by its own. */
+export function followingRules(changed: Simulation, recording: Recording): Simulation {
+  const version = keepsRules(changed, recording) ? recording.header.rulesVersion : changed.definition.rules;
+  return withOwnAssets(changed, recording, version);
+}
+
 export function diffOneRecording(
   [old, changed]: readonly [Simulation, Simulation],
   recording: Recording,
   options: readonly [EngineOptions, EngineOptions],
 ): BuildsDiff {
   const { rulesVersion } = recording.header;
-  const isKept = changed.older.some(({ definition }) => definition.rules === rulesVersion);
-  const rules = withOwnAssets(changed, recording, isKept ? rulesVersion : changed.definition.rules);
+  const isKept = keepsRules(changed, recording);
+  const rules = followingRules(changed, recording);
   const diff = diffOnBuilds([withOwnAssets(old, recording), rules], recording, options);
   const { unshared } = diff;
   const hasJumped = unshared.length > 0 && recording.spans.some(({ from }) => from > 0);

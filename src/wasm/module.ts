@@ -32,7 +32,13 @@ export async function loadModule(source: WasmSource): Promise<LoadedModule> {
   } catch (cause) {
     const what = isAddress ? `The WebAssembly module ${String(source)}` : "The WebAssembly module";
     const isOwn = isAddress && /\/(core|arena)[\w-]*\.wasm$/.test(String(source));
-    const remedy = isOwn ? "Serve that file of retick's, or give `load` its `wasm`" : "Run `retick build`";
+    // Only a request that got no answer fails with this type.
+    const isUnreachable = cause instanceof TypeError && /^https?:/.test(String(source));
+    const remedy = isUnreachable
+      ? "Check that its server is running"
+      : isOwn
+        ? "Serve that file of retick's, or give `load` its `wasm`"
+        : "Run `retick build`";
     throw new RetickError("build", `${what} cannot be loaded: ${messageOf(cause)}. ${remedy}.`, { cause });
   }
 }

@@ -1,4 +1,8 @@
 import { retick } from "retick/vite";
 
-// The tests, and any page that Vite builds here, get the systems compiled.
-export default { plugins: [retick({ sim: "simulation.ts" })] };
+export default {
+  // The tests, and any page that Vite builds here, get the systems compiled.
+  plugins: [retick({ sim: "simulation.ts" })],
+  // Each test plays a whole game, which takes a while on a busy machine.
+  test: { testTimeout: 120_000 },
+};

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
@@ -42,7 +42,7 @@ describe("view", () => {
   it.each([
     "/other.rtk",
     "/given.rtk",
-    "/recordings/1.rtk",
+    "/recordings/run.rtk",
     "/../version.js",
     "/%2e%2e/version.js",
     "/%",
@@ -58,13 +58,32 @@ describe("view", () => {
   it("writes what it would serve to a folder, and replaces nothing unasked", async () => {
     const write = (...flags) => retick(["view", "given.rtk", "--backend", "ts", "-o", "site", ...flags], { cwd });
     const { files } = write("--json").json;
-    expect(files).toEqual(expect.arrayContaining(["index.html", "site.json", "recordings/0.rtk"]));
-    for (const name of files) expect(readFileSync(join(cwd, "site", name)).equals(await bytesAt(url, name))).toBe(true);
+    expect(files).toEqual(expect.arrayContaining(["index.html", "site.json", (await siteAt(url)).recordings[0].url]));
+    for (const name of files.filter((name) => name !== "site.json"))
+      expect(readFileSync(join(cwd, "site", name)).equals(await bytesAt(url, name))).toBe(true);
     expect(write()).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/site already has .* Nothing was written/),
     });
     expect(write("--force").status).toBe(0);
+  });
+
+  it("names files by their content, and takes away those of the site that it replaces", () => {
+    const write = (file) => retick(["view", file, "-o", "again", "--force", "--json"], { cwd }).json.files;
+    const first = write("given.rtk");
+    writeFileSync(join(cwd, "again", "notes-0123456789abcdef.txt"), "mine");
+    const second = write("other.rtk");
+    const unhashed = second.filter((name) => !/-([\da-f]{16}|[\dA-Z]{8})\.\w+$/.test(name));
+    expect(unhashed.sort()).toEqual(["index.html", "licences.txt", "site.json"]);
+    const gone = first.filter((name) => !existsSync(join(cwd, "again", name)));
+    expect([gone, second.length]).toEqual([first.filter((name) => name.endsWith(".rtk")), first.length]);
+    expect(existsSync(join(cwd, "again", "notes-0123456789abcdef.txt"))).toBe(true);
+  });
+
+  it("takes the same port each time, as the browser keeps runs by it, or else any", async () => {
+    await serving(["play"], { port: [] });
+    expect(retick(["play", "--no-open", "--port", 7425]).stderr).toMatch(/Port 7425 cannot be used/);
+    expect(new URL(await serving(["play"], { port: [] })).port).not.toBe("7425");
   });
 
   it("says when its port is taken", () => {
@@ -114,6 +133,7 @@ describe("a user's systems", () => {
     };
     const { url, isReady } = siteOf("with").systems;
     expect([isReady, formsIn(readFileSync(join(cwd, "with", url))).as]).toEqual([true, "compiled"]);
+    expect(readFileSync(join(cwd, "with", url), "latin1")).not.toContain(cwd);
     expect(siteOf("without", "--no-compile").systems).toBeUndefined();
   });
 });
@@ -124,10 +144,10 @@ it("a user's simulation comes with its assets, and without an engine of its own"
   const url = await serving(["play", "--sim", "simulation.ts", "--asset", "table=table.bin", "--backend", "ts"], {
     cwd: folder,
   });
-  const { simulation, assets } = await siteAt(url);
+  const { simulation, assets, page } = await siteAt(url);
   expect(String(await bytesAt(url, assets.table))).toBe("abc");
   const source = String(await bytesAt(url, simulation));
-  expect(source).toContain('from "./retick.js"');
+  expect(source).toContain(`from "./${page.modules.retick}"`);
   expect(source).not.toContain("function defineSimulation");
   expect(await statusOf(url, { path: "/simulation.ts" })).toBe(404);
 });

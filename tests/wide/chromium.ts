@@ -34,16 +34,19 @@ afterAll(async () => (await browser)?.close());
 
 /**
  * A page in a browser of the test file's own, closed when the test ends. A console error, an uncaught exception or a
- * request to another host fails the test. `prepare` gets the page before it is loaded.
+ * request to another host fails the test. `prepare` gets the page before it is loaded. `tolerated` matches the errors that are expected.
  */
-export async function openPage(url, { prepare, ...options } = {}) {
+export async function openPage(url, { prepare, tolerated, ...options } = {}) {
   browser ??= chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...SOFTWARE_WEBGL] });
   const context = await (await browser).newContext({ viewport: { width: 1000, height: 640 }, ...options });
   contexts.push(context);
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const { origin } = new URL(url);
-  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on(
+    "console",
+    (message) => message.type() === "error" && !tolerated?.test(message.text()) && problems.push(message.text()),
+  );
   page.on("pageerror", (error) => problems.push(error.stack));
   context.on("request", (request) => {
     const asked = new URL(request.url());

@@ -141,3 +141,34 @@ it("a death ends the game on the result screen, from which another starts", asyn
   await page.getByRole("dialog").waitFor({ state: "detached" });
   expect(await page.getByRole("meter", { name: "Health" }).getAttribute("aria-valuenow")).toBe("100");
 });
+
+it("a crate says which weapon it holds", async () => {
+  const session = (await load(arena)).start({ seed: 2 });
+  const { world } = session;
+  const recorder = record(session);
+  session.tick();
+  recorder.pause();
+  session.tick();
+  const weapons = ["shotgun", "gaussGun", "rocketLauncher"];
+  session.edit(({ spawn, Position }) => {
+    for (const [at, weapon] of weapons.entries()) {
+      const place = { x: Position.x[0] + 100 * (at - 1), y: Position.y[0] - 100 };
+      spawn("pickup", { Position: place, Pickup: { bonus: "weaponCrate", weapon, life: 10 } });
+    }
+  });
+  recorder.resume();
+  session.tick();
+  writeFileSync(join(cwd, "crates.rtk"), await recorder.finish());
+  const prepare = (page) =>
+    page.addInitScript(() => {
+      globalThis.written = new Map();
+      globalThis.CanvasRenderingContext2D.prototype.fillText = function (text) {
+        globalThis.written.set(text, this.fillStyle);
+      };
+    });
+  const page = await openPage(`${await serving(["view", "crates.rtk"], { cwd })}#tick=${world.tick}`, { prepare });
+  await atTick(page, world.tick);
+  const written = await page.evaluate(() => Object.fromEntries(globalThis.written));
+  expect(Object.keys(written)).toEqual(["Shotgun", "Gauss Gun", "Rocket Launcher"]);
+  expect(new Set(Object.values(written)).size).toBe(weapons.length);
+});

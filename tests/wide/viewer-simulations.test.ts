@@ -5,86 +5,8 @@ import { project } from "../compiler/kernels/project.ts";
 import { serving } from "../serve/serving.ts";
 import { ROOT } from "../support/cli.ts";
 import { openPage } from "./chromium.ts";
-import { atTick, click, cwd, endGame, goTo, hashOf, hasStatus, pastTick, run, ticksPass } from "./viewer-page.ts";
-
-function sled(name, { jolt = "", more = "" } = {}) {
-  const source = `
-    import { defineSimulation, t } from "retick";
-    export default defineSimulation({
-      id: "sled",
-      settings: { speed: t.f32.default(1) },
-      input: { push: t.axis },
-      components: { Position: { x: t.f32, y: t.f32 } },
-      kinds: { sled: { capacity: 1, has: ["Position"] } },
-      resources: { Bell: { rings: t.u32 } },
-      actions: { ring: { apply: ({ Bell }) => void Bell.rings++ } },
-      setup: ({ spawn }) => void spawn("sled"),
-      systems: [function slide({ Position, inputs, settings, tick }) {
-        Position.x[0] += settings.speed;
-        Position.y[0] += inputs[0].push;
-        ${jolt}
-      }],
-    });
-    ${more}`;
-  writeFileSync(join(cwd, name), source);
-  return ["--sim", name];
-}
-
-/** How many pixels of the canvas over the scene have just this colour. */
-function pixelsOf(page, rgb) {
-  return page.locator(".stage canvas:last-child").evaluate((canvas, rgb) => {
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    return data.filter(
-      (_, at) => at % 4 === 0 && rgb.every((value, channel) => Math.abs(data[at + channel] - value) < 3),
-    ).length;
-  }, rgb);
-}
-
-const shows = (page, rgb) => expect.poll(() => pixelsOf(page, rgb), { timeout: 100_000 }).toBeGreaterThan(10);
-const [FIRST_KIND, OTHER_RUN] = [
-  [0x5e, 0xea, 0xd4],
-  [0xff, 0x5f, 0xd2],
-];
-
-describe("a divergence", () => {
-  it("between two recordings is jumped to, overlaid and listed", async () => {
-    for (const [name, turn] of [
-      ["a", 0],
-      ["b", 1],
-    ]) {
-      const rows = Array.from({ length: 900 }, (_, at) => `${at + 1},${at + 1 >= 703 ? turn : 0}`);
-      writeFileSync(join(cwd, `${name}.csv`), ["tick,moveX", ...rows].join("\n"));
-      run("record", "--set", "mode=horde", "--set", "creatures=100", "--inputs", `${name}.csv`, "-o", `${name}.rtk`);
-    }
-    const page = await openPage(await serving(["view", "a.rtk", "b.rtk"], { cwd }));
-    await atTick(page, 703);
-    await page.getByText("First divergence at tick 703").waitFor();
-    await page.getByRole("region", { name: "State at tick 703" }).getByText("player[0].Position.x").waitFor();
-    await shows(page, OTHER_RUN);
-    await click(page, "Last good: 702");
-    await page.getByText("State at tick 702: 0 fields").waitFor();
-    expect(await pixelsOf(page, OTHER_RUN)).toBe(0);
-
-    const same = await openPage(await serving(["view", "a.rtk", "a.rtk"], { cwd }));
-    await same.getByText(/^They agree in all/).waitFor();
-  });
-
-  it("of a recording from a changed simulation is found, and shown against the next keyframe", async () => {
-    run("record", ...sled("old.ts"), "--ticks", 300, "--check-every", 1, "--keyframes", 100, "-o", "old.rtk");
-    const changed = sled("new.ts", { jolt: "if (tick === 137) Position.y[0] += 2;" });
-    const page = await openPage(await serving(["view", "old.rtk", ...changed], { cwd }));
-    await page.getByText("First divergence at tick 137").waitFor();
-    await atTick(page, 137);
-    await hasStatus(page, "Diverges at tick 137");
-    await click(page, "Overlay the keyframe: 200");
-    await atTick(page, 200);
-    await page
-      .getByRole("region", { name: "State at tick 200" })
-      .getByRole("button", { name: /^sled\[0\].Position.y 0 2 / })
-      .waitFor();
-    await shows(page, OTHER_RUN);
-  });
-});
+import { click, cwd, endGame, goTo, hashOf, hasStatus, pastTick, run, ticksPass } from "./viewer-page.ts";
+import { FIRST_KIND, pixelsOf, shows, sled } from "./viewer-sled.ts";
 
 describe("a user's simulation", () => {
   it("with kernels and assets is drawn, inspected and played by its bot, with no code for the page", async () => {
@@ -124,6 +46,30 @@ describe("a user's simulation", () => {
     await hasStatus(page, "Verified");
     await page.getByRole("tab", { name: "Cost" }).click();
     await page.getByRole("table", { name: "Cost by system" }).getByRole("cell", { name: form }).waitFor();
+    expect(await page.getByText("as --no-compile was given").count()).toBe(flags.length);
+  });
+
+  it("has the line that keeps a system from being compiled beside its time", async () => {
+    const sim = sled("wordy.ts", { jolt: "Position.y[0] = `tick ${tick}`.length;" });
+    run("record", ...sim, "--ticks", 36_000, "-o", "wordy.rtk");
+    const [{ reason }] = run("build", ...sim).systems;
+    const page = await openPage(await serving(["view", "wordy.rtk", ...sim], { cwd }));
+    await page.getByRole("tab", { name: "Cost" }).click();
+    await page.getByRole("cell", { name: reason }).waitFor();
+    await page.getByRole("row", { name: /^slide .*typescript \d+\.\d$/ }).waitFor();
+  });
+
+  it("has its measures plotted, with the values that `run` gives", async () => {
+    const members = "measures: { east: ({ Position }) => Position.x[0], half: ({ tick }) => tick / 2 },";
+    const sim = sled("measured.ts", { members });
+    run("record", ...sim, "--ticks", 80, "-o", "measured.rtk");
+    const page = await openPage(`${await serving(["view", "measured.rtk", ...sim], { cwd })}#tick=50`);
+    await page.getByRole("tab", { name: "Measures" }).click();
+    const measures = Object.entries(run("run", ...sim, "--ticks", 50).measures);
+    for (const [name, value] of measures)
+      await page.getByRole("figure", { name, exact: true }).getByText(`${value} at tick 50`).waitFor();
+    expect(await page.locator(".plot canvas").count()).toBe(measures.length);
+    expect(measures.length).toBeGreaterThan(1);
   });
 
   it("shows its texts, lists and links", async () => {
@@ -146,6 +92,18 @@ describe("a user's simulation", () => {
     const page = await openPage(await serving(["play", ...sled("plain.ts")], { cwd }));
     await click(page, "Start");
     await shows(page, FIRST_KIND);
+  });
+
+  it("shows a lone entity as a disc among thousands", async () => {
+    const source = `import { defineSimulation, t } from "retick";
+      export default defineSimulation({ id: "crowd", components: { Position: { x: t.f32, y: t.f32 } }, systems: [],
+        kinds: { hero: { has: ["Position"] }, extra: { has: ["Position"] } },
+        setup({ spawn }) { spawn("hero"); for (let x = 0; x < 9000; x++) spawn("extra", { Position: { x, y: x } }); } });`;
+    writeFileSync(join(cwd, "crowd.ts"), source);
+    const page = await openPage(await serving(["play", "--sim", "crowd.ts"], { cwd }));
+    await click(page, "Start");
+    await pastTick(page, 1);
+    expect(await pixelsOf(page, FIRST_KIND)).toBeGreaterThan(100);
   });
 
   it("may bring its own drawing and controls", async () => {

@@ -2,11 +2,13 @@
 
 import { BONUSES } from "../../src/systems/bonuses/bonuses.ts";
 import { EFFECT_TYPES, NOBODY, PLAYER_RADIUS, SHOT_TYPES, type EffectType } from "../../src/systems/constants.ts";
+import { WEAPONS } from "../../src/systems/weapons/weapons.ts";
 import type { Camera } from "../stage/camera.ts";
+import { toCss } from "../stage/dots.ts";
 import { forEachOf } from "../stage/places.ts";
 import type { Sprites } from "../stage/sprites.ts";
 import type { ArenaWorld } from "./arena-session.ts";
-import { BONUS_LOOKS, PLAYER_COLOURS, SHOT_LOOKS } from "./art/palette.ts";
+import { BONUS_LOOKS, PLAYER_COLOURS, SHOT_LOOKS, WEAPON_LOOKS } from "./art/palette.ts";
 import { STRIDES, theSheet } from "./art/sheet.ts";
 import type { Glide } from "./glide.ts";
 
@@ -14,6 +16,7 @@ export interface Layers {
   readonly world: ArenaWorld;
   readonly glide: Glide;
   readonly camera: Camera;
+  readonly overlay: CanvasRenderingContext2D;
   readonly below: Sprites;
   readonly bodies: Sprites;
   readonly lights: Sprites;
@@ -62,14 +65,20 @@ export function drawCreatures(layers: Layers): void {
 }
 
 export function drawPickups(layers: Layers): void {
-  const { world, glide, bodies, lights } = layers;
-  const { bonus, life } = world.Pickup;
-  const { bonuses, glow } = theSheet();
+  const { world, glide, bodies, lights, overlay } = layers;
+  const { bonus, weapon, life } = world.Pickup;
+  const { bonuses, crates, glow } = theSheet();
+  Object.assign(overlay, { font: "bold 11px system-ui, sans-serif", textAlign: "center" });
   forEachSeen(layers, "pickup", world.Pickup, (id, x, y) => {
     const pulse = Math.sin(glide.seconds * 5 + id);
     const alpha = life[id] < BLINK_SECONDS ? 0.6 + 0.4 * Math.sin(life[id] * 16) : 1;
-    bodies.add(bonuses[bonus[id]], x, y, 38 + pulse * 2, 0, 0xffffff, alpha);
-    lights.add(glow, x, y, 104, 0, BONUS_LOOKS[BONUSES.names[bonus[id]]].colour, 0.3 * alpha);
+    const name = BONUSES.names[bonus[id]];
+    const inCrate = name === "weaponCrate" ? WEAPONS.list[weapon[id]] : undefined;
+    const { colour } = inCrate ? WEAPON_LOOKS[inCrate.name] : BONUS_LOOKS[name];
+    bodies.add(inCrate ? crates[inCrate.index] : bonuses[bonus[id]], x, y, 38 + pulse * 2, 0, 0xffffff, alpha);
+    lights.add(glow, x, y, 104, 0, colour, 0.3 * alpha);
+    overlay.fillStyle = toCss(colour);
+    if (inCrate) overlay.fillText(inCrate.title, x, y + 28);
   });
 }
 

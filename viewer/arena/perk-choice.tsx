@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { PERKS, rankOf } from "../../src/systems/perks/perks.ts";
+import { Dialog } from "../ui/dialog.tsx";
 import { useWindowEvent } from "../ui/hooks.ts";
-import { Dialog } from "../ui/parts.tsx";
 import { ME, type ArenaWorld } from "./arena-session.ts";
 
 export function PerkChoice({ world, onPick }: { world: ArenaWorld; onPick: (choice: number) => void }): VNode {

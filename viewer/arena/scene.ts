@@ -78,7 +78,7 @@ export class ArenaScene implements Scene {
   draw(frame: Frame): void {
     const camera = (this.#camera = frame.camera);
     const [world, glide] = [this.#world, this.#glide];
-    const layers = { world, glide, camera, ...this.#sprites };
+    const layers = { world, glide, ...frame, ...this.#sprites };
     for (const sprites of Object.values(this.#sprites)) sprites.clear();
     const { width, height } = camera.visible;
     const shareSeen = Math.min(1, width / world.Field.size) * Math.min(1, height / world.Field.size);

@@ -17,12 +17,14 @@ function report(progress: unknown, isLast = false): void {
   reported = performance.now();
 }
 
-onmessage = async ({ data: { name, files, argument } }: MessageEvent<Order>) => {
+onmessage = async ({ data: { name, site, files, argument } }: MessageEvent<Order>) => {
   try {
-    const program = await openProgram();
+    const program = await openProgram(site);
     const recordings = files.map((bytes) => readRecording(bytes));
-    const simulation = await program.load(recordings[0]);
-    const place: Workplace<unknown> = { simulation, recordings, backend: program.site.backend, report };
+    const [first, second = first] = recordings;
+    const simulation = await program.load(Object.keys(first.assets).length > 0 ? first : second);
+    const against = await program.against?.load(second);
+    const place: Workplace<unknown> = { simulation, against, recordings, backend: site.backend, report };
     answer({ value: await JOBS[name](place, argument as never) });
   } catch (error) {
     answer({ error: messageOf(error) });

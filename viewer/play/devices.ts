@@ -4,6 +4,9 @@ import { isTaken } from "../ui/hooks.ts";
 
 /** In `keys`, for the main button of the mouse. */
 const POINTER = "Pointer";
+const MAIN_BUTTON = { number: 0, bit: 1 };
+/** While one button is down, another's press or release comes as a move. */
+const POINTER_EVENTS = ["pointerdown", "pointermove", "pointerup"] as const;
 
 /** The keyboard and the pointer. A press too short to meet a tick still counts in the next one. */
 export class Devices {
@@ -15,7 +18,9 @@ export class Devices {
 
   listen(surface: HTMLElement, signal: AbortSignal): void {
     const press = (code: string): void => [this.#held, this.#tapped].forEach((codes) => codes.add(code));
-    const point = ({ clientX, clientY }: PointerEvent): void => {
+    const point = ({ clientX, clientY, button, buttons, target }: PointerEvent): void => {
+      if ((buttons & MAIN_BUTTON.bit) === 0) this.#held.delete(POINTER);
+      else if (button === MAIN_BUTTON.number && surface.contains(target as Node)) press(POINTER);
       const { left, top } = surface.getBoundingClientRect();
       this.#pointer = { x: clientX - left, y: clientY - top };
       this.hasPointed = true;
@@ -27,12 +32,8 @@ export class Devices {
     );
     addEventListener("keyup", ({ code }) => this.#held.delete(code), { signal });
     addEventListener("blur", () => this.#held.clear(), { signal });
-    addEventListener("pointermove", point, { signal });
-    addEventListener("pointerup", () => this.#held.delete(POINTER), { signal });
+    for (const type of POINTER_EVENTS) addEventListener(type, point, { signal });
     addEventListener("pointercancel", () => this.#held.delete(POINTER), { signal });
-    surface.addEventListener("pointerdown", (event) => (point(event), event.button === 0 && press(POINTER)), {
-      signal,
-    });
     surface.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
   }
 

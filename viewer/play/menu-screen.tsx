@@ -1,20 +1,24 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { arena } from "retick/arena";
 import { flattenSettings } from "../../src/ecs/schema/settings.ts";
 import { messageOf } from "../../src/errors.ts";
 import { Backdrop } from "../arena/backdrop.tsx";
 import { ControlsHint } from "../arena/controls-hint.tsx";
 import { ModeChoice } from "../arena/mode-choice.tsx";
+import { RunList } from "../runs/run-list.tsx";
 import { valueText } from "../ui/format.ts";
+import { fetchLinked, linksOf } from "../ui/incoming.ts";
 import { Facts, OpenButton } from "../ui/parts.tsx";
 import { useShell } from "../ui/shell.ts";
-import { arena } from "retick/arena";
 import { startGame, type Settings } from "./game.ts";
 
 function SettingsForm({ onStart }: { onStart: (settings: Settings) => void }): VNode {
   const { program, tell } = useShell();
   const { default: definition, controls } = program.module;
   const [text, setText] = useState("{}");
+  const starter = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => starter.current?.focus({ preventScroll: true }), []);
   const fields = flattenSettings(definition.schema.settings);
   const start = (): void => {
     try {
@@ -46,7 +50,7 @@ function SettingsForm({ onStart }: { onStart: (settings: Settings) => void }): V
             ? "The simulation's bot plays."
             : "All inputs are neutral."}
       </p>
-      <button class="primary" onClick={start}>
+      <button ref={starter} class="primary" onClick={start}>
         Start
       </button>
     </section>
@@ -54,10 +58,11 @@ function SettingsForm({ onStart }: { onStart: (settings: Settings) => void }): V
 }
 
 export function MenuScreen(): VNode {
-  const { program, play, tell } = useShell();
+  const { program, runs, play, view, tell } = useShell();
   const { id } = program.module.default;
   const isArena = id === arena.id;
-  const start = (settings: Settings): void => void startGame(program, settings).then(play, tell);
+  const links = linksOf(program.site);
+  const start = (settings: Settings): void => void startGame(program, runs, settings).then(play, tell);
   return (
     <main class="menu" data-menu>
       {isArena && <Backdrop />}
@@ -68,8 +73,14 @@ export function MenuScreen(): VNode {
           <p>Every game is recorded, and replays to the bit.</p>
         </header>
         {isArena ? <ModeChoice onStart={start} /> : <SettingsForm onStart={start} />}
+        <RunList />
         <footer>
           <div class="row">
+            {links.length > 0 && (
+              <button onClick={() => view(links.map(fetchLinked)).catch(tell)}>
+                View {links.map(({ name }) => name).join(" and ")}
+              </button>
+            )}
             <OpenButton>Open a recording</OpenButton>
             <span class="faint">or drop one here, or two to compare them.</span>
           </div>

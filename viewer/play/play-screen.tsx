@@ -1,23 +1,47 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { TickResult } from "retick";
+import { toJson } from "../../src/replay/format/json.ts";
 import { ME, arenaOf, type ArenaTick } from "../arena/arena-session.ts";
+import { ControlsHint } from "../arena/controls-hint.tsx";
 import { arenaControls } from "../arena/controls.ts";
 import { Hud } from "../arena/hud.tsx";
 import { PerkChoice } from "../arena/perk-choice.tsx";
 import { playSounds } from "../arena/sounds.ts";
 import { sceneFor } from "../scene-for.ts";
+import { writeAddress } from "../ui/address.ts";
+import { Dialog } from "../ui/dialog.tsx";
 import { count } from "../ui/format.ts";
 import { BUTTON, isHeld, onceEach } from "../ui/gamepad.ts";
 import { useAbortable, useFrames, useRefresh, useWindowEvent } from "../ui/hooks.ts";
-import { Dialog, Facts, IconButton, SoundButton, StageSlot } from "../ui/parts.tsx";
+import { Facts, IconButton, SoundButton, StageSlot } from "../ui/parts.tsx";
 import { useShell } from "../ui/shell.ts";
 import { Devices } from "./devices.ts";
 import type { Game } from "./game.ts";
-import { ControlsHint } from "../arena/controls-hint.tsx";
-import { ResultDialog, resultFacts } from "./result-dialog.tsx";
+import { resultFacts } from "./outcome.ts";
+import { ResultDialog } from "./result-dialog.tsx";
 
 const pressesStart = onceEach(() => isHeld(BUTTON.start));
+
+/** The most play that a crash of the browser can lose. */
+const KEEP_EVERY_MS = 1000;
+
+/** Stores the run as it is played, and ends it however its screen is left. */
+function useKeeping(game: Game): void {
+  const { watch } = useShell();
+  useAbortable((signal) => {
+    game.keep();
+    const timer = setInterval(() => game.keep(), KEEP_EVERY_MS);
+    addEventListener("pagehide", () => void game.finish(), { signal });
+    const playAgain = (): void => game.chosen && writeAddress({ play: toJson(game.chosen) });
+    watch.beforeReload = playAgain;
+    signal.addEventListener("abort", () => {
+      clearInterval(timer);
+      if (watch.beforeReload === playAgain) watch.beforeReload = undefined;
+      void game.finish();
+    });
+  }, []);
+}
 
 export function PlayScreen({ game }: { game: Game }): VNode {
   const { program, stage } = useShell();
@@ -46,10 +70,12 @@ export function PlayScreen({ game }: { game: Game }): VNode {
     if (arena) playSounds(arena.world, result as unknown as ArenaTick, camera);
   };
 
+  useKeeping(game);
   useAbortable((signal) => devices.listen(stage.element, signal), []);
   // Space fires, and must not also press the button that was last clicked.
   useWindowEvent("keydown", (event) => event.code === "Space" && game.isRunning && event.preventDefault());
   useWindowEvent("blur", () => setPaused(true));
+  useWindowEvent("drop", () => setPaused(true));
   useWindowEvent(
     "keydown",
     ({ code, repeat }) => ["Escape", "KeyP"].includes(code) && !repeat && setPaused(!game.isPaused),
@@ -94,11 +120,14 @@ export function PlayScreen({ game }: { game: Game }): VNode {
       {arena ? (
         <Hud session={arena} />
       ) : (
-        <Facts look="facts readout" facts={[["Tick", count(session.ticks)], ...resultFacts(game)]} />
+        <Facts
+          look="facts readout"
+          facts={[["Tick", count(session.ticks)], ...(game.failure ? [] : resultFacts(session))]}
+        />
       )}
       <div class="corner">
         {arena && <SoundButton />}
-        <IconButton icon="pause" label="Pause" onClick={() => setPaused(true)} />
+        <IconButton icon="pause" label="Pause" disabled={Boolean(dialog)} onClick={() => setPaused(true)} />
       </div>
       {dialog}
     </main>

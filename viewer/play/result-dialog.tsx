@@ -1,45 +1,31 @@
 import type { VNode } from "preact";
-import { isObject } from "../../src/replay/format/json.ts";
 import { arenaOf } from "../arena/arena-session.ts";
+import { Dialog } from "../ui/dialog.tsx";
 import { download, type RecordingFile } from "../ui/download.ts";
-import { clockTime, count, valueText } from "../ui/format.ts";
-import { Dialog, Facts, type Fact } from "../ui/parts.tsx";
+import { count } from "../ui/format.ts";
+import { Facts } from "../ui/parts.tsx";
 import { useShell } from "../ui/shell.ts";
 import { startGame, type Game } from "./game.ts";
+import { resultFacts } from "./outcome.ts";
 
 const TITLES = { won: "Field cleared", lost: "Overrun", playing: "Game ended" };
-const MOST_FACTS = 8;
-
-export function resultFacts({ session, failure }: Game): Fact[] {
-  if (failure) return [];
-  const arena = arenaOf(session);
-  if (arena) {
-    const { score, kills, level, ticks } = arena.result;
-    return [
-      ["Score", count(score)],
-      ["Time", clockTime(ticks / 60)],
-      ["Kills", count(kills)],
-      ["Level", level],
-    ];
-  }
-  const { result } = session;
-  const entries = isObject(result) ? Object.entries(result) : result === undefined ? [] : [["Result", result] as const];
-  return entries.slice(0, MOST_FACTS).map(([name, value]) => [name, valueText(value)]);
-}
 
 export function ResultDialog({ game, file }: { game: Game; file: RecordingFile }): VNode {
-  const { program, play, view, showMenu, tell } = useShell();
+  const { program, runs, play, view, showMenu, tell } = useShell();
   const { session, failure } = game;
   const title = failure ? "The simulation failed" : TITLES[arenaOf(session)?.world.Match.outcome ?? "playing"];
   return (
     <Dialog title={title}>
-      {failure ? <p class="bad">{failure}</p> : <Facts look="scores" facts={resultFacts(game)} />}
+      {failure ? <p class="bad">{failure}</p> : <Facts look="scores" facts={resultFacts(session)} />}
       <div class="choices">
-        <button class="primary" onClick={() => startGame(program, session.settings).then(play, tell)}>
+        <button
+          class="primary"
+          onClick={() => startGame(program, runs, game.chosen ?? session.settings).then(play, tell)}
+        >
           Play again
         </button>
-        <button onClick={() => view([file])}>Watch replay</button>
-        <button onClick={() => download(file)}>Download recording</button>
+        <button onClick={() => view([file]).catch(tell)}>Watch replay</button>
+        <button onClick={() => download(file, runs)}>Download recording</button>
         <button onClick={showMenu}>Menu</button>
       </div>
       <p class="faint">

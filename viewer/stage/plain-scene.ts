@@ -3,12 +3,14 @@ import { messageOf } from "../../src/errors.ts";
 import type { SimulationModule } from "../program.ts";
 import type { Area, Camera } from "./camera.ts";
 import { drawDots, MOST_SHAPES, toCss } from "./dots.ts";
-import { areaOf, forEachPlace, placedKinds } from "./places.ts";
+import { areaOf, forEachOf, forEachPlace, placedKinds, placeOf } from "./places.ts";
 import type { Frame, Scene } from "./scene.ts";
 
 const KIND_COLOURS = [0x5eead4, 0xfbbf24, 0x93c5fd, 0xfb7185, 0xa3e635, 0xc4b5fd, 0xfdba74];
 const LEAST_SIDE = 10;
 const LEAST_GRID_PIXELS = 70;
+/** A kind with no more members than this, such as the players, stays large in any crowd. */
+const FEW = 16;
 
 function drawGrid({ camera, overlay }: Frame): void {
   const { left, top, width, height } = camera.visible;
@@ -90,19 +92,24 @@ export class PlainScene implements Scene {
     drawGrid(frame);
     let shown = 0;
     forEachPlace(session, (_, { x, y }) => (shown += Number(camera.sees(x, y))));
-    if (shown > MOST_SHAPES) {
-      drawDots(frame, (dot) => forEachPlace(session, (_, { x, y }, { lane }) => dot(x, y, colourOf(lane))));
-    } else {
-      const radius = (shown > 300 ? 2.5 : 5) / camera.zoom;
-      forEachPlace(session, (_, { x, y }, { lane }) => {
-        if (!camera.sees(x, y, radius)) return;
-        overlay.fillStyle = toCss(colourOf(lane));
-        overlay.beginPath();
-        overlay.arc(x, y, radius, 0, 2 * Math.PI);
-        overlay.fill();
-      });
-    }
     const kinds = placedKinds(session);
+    const drawDiscs = (pixels: number, isDrawn: (count: number) => boolean): void => {
+      const radius = pixels / camera.zoom;
+      for (const placed of kinds.filter(({ kind }) => isDrawn(session.world.kinds[kind].count))) {
+        overlay.fillStyle = toCss(colourOf(placed.lane));
+        forEachOf(session.world, placed.kind, placed.component, (id) => {
+          const { x, y } = placeOf(placed, id);
+          if (!camera.sees(x, y, radius)) return;
+          overlay.beginPath();
+          overlay.arc(x, y, radius, 0, 2 * Math.PI);
+          overlay.fill();
+        });
+      }
+    };
+    if (shown > MOST_SHAPES)
+      drawDots(frame, (dot) => forEachPlace(session, (_, { x, y }, { lane }) => dot(x, y, colourOf(lane))));
+    else drawDiscs(shown > 300 ? 2.5 : 5, (count) => count > FEW);
+    drawDiscs(7, (count) => count <= FEW);
     if (kinds.length === 0)
       return [["No component has an x to draw. Export a `draw` function from the module.", 0x94a3b8]];
     return kinds.map(({ kind, lane }) => [`● ${kind} × ${session.world.kinds[kind].count}`, colourOf(lane)]);

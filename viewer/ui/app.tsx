@@ -1,40 +1,67 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../src/errors.ts";
+import { startGame } from "../play/game.ts";
 import { MenuScreen } from "../play/menu-screen.tsx";
 import { PlayScreen } from "../play/play-screen.tsx";
-import { fetchBytes, type Program } from "../program.ts";
+import type { Program } from "../program.ts";
+import { fileOfRun } from "../runs/run-file.ts";
+import { RunStore } from "../runs/run-store.ts";
+import type { SourceWatch } from "../source-watch.ts";
 import type { Stage } from "../stage/stage.ts";
-import { openViewer } from "../view/viewer.ts";
+import { openViewer } from "../view/open-viewer.ts";
 import { ViewScreen } from "../view/view-screen.tsx";
-import type { RecordingFile } from "./download.ts";
+import { readAddress, writeAddress, type Address } from "./address.ts";
 import { steerMenu } from "./gamepad.ts";
-import { useFrames, useWindowEvent } from "./hooks.ts";
+import { useAbortable, useFrames, useWindowEvent } from "./hooks.ts";
+import { droppedFiles, fetchLinked, linksOf, readChosen } from "./incoming.ts";
 import { IconButton } from "./parts.tsx";
 import { ShellContext, type Shell } from "./shell.ts";
 import { speaker } from "./speaker.ts";
 
-/** Those that the address names, as on a static host, or else those that the server was given. */
-function linkedFiles({ site }: Program): Promise<RecordingFile>[] {
-  const named = new URLSearchParams(location.search)
-    .getAll("file")
-    .map((url) => ({ url, name: url.replace(/.*\//, "") }));
-  const linked = named.length > 0 ? named : site.recordings;
-  return linked.map(async ({ name, url }) => ({ name, bytes: await fetchBytes(url), isLinked: true }));
+interface Props {
+  readonly program: Program;
+  readonly stage: Stage;
+  readonly watch: SourceWatch;
 }
 
-const readFile = async (file: File): Promise<RecordingFile> => ({
-  name: file.name,
-  bytes: new Uint8Array(await file.arrayBuffer()),
-});
+function createShell(parts: Props, show: (screen: VNode) => void, tell: Shell["tell"]): Shell {
+  const { program } = parts;
+  // With no mark, a reload would open the linked files, and hide the run that was just played.
+  const elsewhere: Address = linksOf(program.site).length > 0 ? { menu: "1" } : {};
+  const showAt = (address: Address, screen: VNode): void => (writeAddress(address), show(screen));
+  return {
+    ...parts,
+    runs: new RunStore(tell),
+    tell,
+    showMenu: () => showAt(elsewhere, <MenuScreen />),
+    play: (game) => showAt(elsewhere, <PlayScreen game={game} />),
+    async view(files, start = {}) {
+      const viewer = await openViewer(program, await Promise.all(files));
+      const { address } = viewer.files[0];
+      showAt(address ? { ...start, ...address } : elsewhere, <ViewScreen viewer={viewer} start={start} />);
+    },
+  };
+}
 
-export function App({ program, stage }: { program: Program; stage: Stage }): VNode {
+async function followAddress({ program, runs, view, play, showMenu }: Shell): Promise<void> {
+  const address = readAddress();
+  const links = linksOf(program.site);
+  if (address.play !== undefined) return play(await startGame(program, runs, JSON.parse(address.play)));
+  if (address.run !== undefined) return view([fileOfRun(program.site, runs, address.run)], address);
+  return links.length > 0 && address.menu === undefined ? view(links.map(fetchLinked), address) : showMenu();
+}
+
+export function App(props: Props): VNode {
   const [screen, setScreen] = useState(<p class="notice">Loading…</p>);
   const [message, setMessage] = useState<string>();
+  /** Whether the screen has changed since the last first click. */
+  const isNew = useRef(false);
 
-  const [shell, open] = useMemo(() => {
+  const shell = useMemo(() => {
     let screens = 0;
     const show = (next: VNode): void => {
+      isNew.current = true;
       setMessage(undefined);
       setScreen(
         <div class="screen" key={screens++}>
@@ -42,40 +69,42 @@ export function App({ program, stage }: { program: Program; stage: Stage }): VNo
         </div>,
       );
     };
-    const tell = (error: unknown): void => setMessage(messageOf(error));
-    const open = async (files: readonly (RecordingFile | Promise<RecordingFile>)[]): Promise<void> => {
-      try {
-        show(<ViewScreen viewer={await openViewer(program, await Promise.all(files))} />);
-      } catch (error) {
-        if (screens === 0) show(<MenuScreen />);
-        tell(error);
-      }
-    };
-    const shell: Shell = {
-      program,
-      stage,
-      tell,
-      showMenu: () => show(<MenuScreen />),
-      play: (game) => show(<PlayScreen game={game} />),
-      view: (files) => void open(files),
-      openFiles: (files) => void (files.length > 0 && open([...files].map(readFile))),
-    };
-    return [shell, open];
+    return createShell(props, show, (error) => setMessage(messageOf(error)));
   }, []);
+  const { tell } = shell;
 
   useEffect(() => {
-    const files = linkedFiles(program);
-    if (files.length > 0) void open(files);
-    else shell.showMenu();
+    props.watch.onProblem = setMessage;
+    followAddress(shell).catch((error: unknown) => {
+      const address = readAddress();
+      shell.showMenu();
+      // A reload is to try again.
+      writeAddress({ ...address, play: undefined });
+      tell(error);
+    });
+  }, []);
+  // The second half of a double click must not press what has come under the pointer.
+  useAbortable((signal) => {
+    const screenClick = (event: MouseEvent): void => {
+      if (event.detail === 1) isNew.current = false;
+      else if (event.detail > 1 && isNew.current) event.stopPropagation();
+    };
+    addEventListener("click", screenClick, { capture: true, signal });
   }, []);
   useFrames(() => (steerMenu(), false));
   useWindowEvent("pointerup", () => speaker.wake());
   useWindowEvent("keyup", () => navigator.userActivation?.hasBeenActive !== false && speaker.wake());
-  useWindowEvent("error", (event) => shell.tell(event.message));
+  useWindowEvent("error", (event) => tell(event.message));
+  useWindowEvent("beforeunload", (event) => shell.runs.hasUnsaved && event.preventDefault());
   useWindowEvent("dragover", (event) => event.preventDefault());
-  useWindowEvent("drop", (event) => {
+  useWindowEvent("drop", async (event) => {
     event.preventDefault();
-    if (event.dataTransfer) shell.openFiles(event.dataTransfer.files);
+    try {
+      const files = event.dataTransfer ? droppedFiles(event.dataTransfer) : [];
+      if (files.length > 0) await shell.view(files.map(readChosen));
+    } catch (error) {
+      tell(error);
+    }
   });
 
   return (

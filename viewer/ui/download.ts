@@ -1,13 +1,22 @@
+import { messageOf } from "../../src/errors.ts";
+import type { RunStore } from "../runs/run-store.ts";
+import type { Address } from "./address.ts";
+
 export interface RecordingFile {
   readonly name: string;
   readonly bytes: Uint8Array;
-  /** Whether the page's address opens it, so that a link to a tick can be made. */
-  readonly isLinked?: boolean;
+  /** What opens it again after a reload, if anything does. */
+  readonly address?: Address;
 }
+
+export const cannotOpen = (name: string, cause: unknown): Error =>
+  new Error(`${name} cannot be opened. ${messageOf(cause)}`, { cause });
 
 const TIME_TO_SAVE_MS = 60_000;
 
-export function download({ name, bytes }: RecordingFile): void {
+/** A run's store is told, so that it need not warn of losing it. */
+export function download({ name, bytes, address }: RecordingFile, runs?: RunStore): void {
+  if (address?.run !== undefined) runs?.noteDownload(address.run);
   const href = URL.createObjectURL(new Blob([bytes as Uint8Array<ArrayBuffer>], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), TIME_TO_SAVE_MS);

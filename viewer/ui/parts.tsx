@@ -3,6 +3,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { useRefresh, useWindowEvent, isTaken } from "./hooks.ts";
+import { readChosen } from "./incoming.ts";
 import { useShell } from "./shell.ts";
 import { speaker } from "./speaker.ts";
 
@@ -36,12 +37,20 @@ interface IconButtonProps {
   readonly icon: keyof typeof ICONS;
   readonly label: string;
   readonly isOn?: boolean;
+  readonly disabled?: boolean;
   readonly onClick: () => void;
 }
 
-export function IconButton({ icon, label, isOn, onClick }: IconButtonProps): VNode {
+export function IconButton({ icon, label, isOn, disabled, onClick }: IconButtonProps): VNode {
   return (
-    <button class="square" title={label} aria-label={label} aria-pressed={isOn} onClick={() => onClick()}>
+    <button
+      class="square"
+      title={label}
+      aria-label={label}
+      aria-pressed={isOn}
+      disabled={disabled}
+      onClick={() => onClick()}
+    >
       <Icon path={ICONS[icon]} />
     </button>
   );
@@ -64,10 +73,10 @@ export function SoundButton(): VNode {
 }
 
 export function OpenButton({ children }: { children: ComponentChildren }): VNode {
-  const { openFiles } = useShell();
+  const { view, tell } = useShell();
   const picker = useRef<HTMLInputElement>(null);
   const open = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
-    if (currentTarget.files) openFiles(currentTarget.files);
+    if (currentTarget.files?.length) view([...currentTarget.files].map(readChosen)).catch(tell);
     currentTarget.value = "";
   };
   return (
@@ -103,18 +112,6 @@ export function Meter({ share, label, look = "" }: { share: number; label: strin
   return (
     <div class={`meter ${look}`} role="meter" aria-label={label} aria-valuenow={Math.round(percent)}>
       <div style={{ width: `${percent}%` }} />
-    </div>
-  );
-}
-
-/** `data-menu` lets a gamepad move among its buttons. */
-export function Dialog({ title, children }: { title: string; children: ComponentChildren }): VNode {
-  return (
-    <div class="veil">
-      <section class="dialog" role="dialog" aria-label={title} data-menu>
-        <h1>{title}</h1>
-        {children}
-      </section>
     </div>
   );
 }

@@ -7,8 +7,6 @@ export interface Desk {
   readonly viewer: Viewer;
   readonly lookout: Lookout;
   readonly findings: Findings;
-  /** The ticks that a clip would hold. */
-  readonly range: { from: number; to: number };
   /** Makes a change, and shows it. What it throws goes on the page. */
   act(change: () => unknown): void;
 }

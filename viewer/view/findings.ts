@@ -3,37 +3,51 @@ import type { Verification } from "retick";
 import type { Diff } from "../../src/diagnose/diff-recordings.ts";
 import { messageOf } from "../../src/errors.ts";
 import type { ReplayDivergence } from "../../src/replay/verify/diverged.ts";
-import type { Survey } from "../jobs/jobs.ts";
 import { runJob } from "../jobs/run-job.ts";
-import { useAbortable } from "../ui/hooks.ts";
+import { useAbortable, useRefresh } from "../ui/hooks.ts";
+import { useShell } from "../ui/shell.ts";
 import type { Viewer } from "./viewer.ts";
+
+/** A job's answer, or why there will be none. It is empty until the job ends. */
+export interface Outcome<Value> {
+  readonly value?: Value;
+  readonly failure?: string;
+}
 
 /** What the workers have learnt so far. */
 export interface Findings {
-  readonly survey?: Survey;
-  readonly verdict?: Verification;
-  readonly diff?: Diff;
-  /** Why there will be no verdict, or no diff. */
-  readonly checkFailure?: string;
-  readonly diffFailure?: string;
-  /** Between two files, or else between one and its replay. */
+  /** One for each file. */
+  readonly verdicts: readonly Outcome<Verification>[];
+  readonly diff: Outcome<Diff>;
+  /** Between the two sides, or else between the one file and its replay. */
   readonly divergence?: ReplayDivergence | null;
 }
 
-export function useFindings({ files }: Viewer): Findings {
-  const [findings, setFindings] = useState<Findings>({});
-  const add = (more: Findings): void => setFindings((known) => ({ ...known, ...more }));
+const outcomeOf = <Value>(job: Promise<Value>): Promise<Outcome<Value>> =>
+  job.then(
+    (value) => ({ value }),
+    (error: unknown) => ({ failure: messageOf(error) }),
+  );
+
+export function useFindings(viewer: Viewer): Findings {
+  const { site } = useShell().program;
+  const { sides, files, comparison } = viewer;
+  const refresh = useRefresh();
+  const [verdicts, setVerdicts] = useState<Findings["verdicts"]>(sides.map(() => ({})));
+  const [diff, setDiff] = useState<Findings["diff"]>({});
+  const isPair = comparison.against !== "keyframes";
   useAbortable((signal) => {
     const bytes = files.map((file) => file.bytes);
-    runJob("check", [bytes[0]], { signal, onProgress: (survey) => add({ survey }) }).then(
-      (verdict) => add({ verdict }),
-      (error: unknown) => add({ checkFailure: messageOf(error) }),
-    );
-    if (files.length < 2) return;
-    runJob("compare", bytes, { signal }).then(
-      (diff) => add({ diff }),
-      (error: unknown) => add({ diffFailure: messageOf(error) }),
-    );
+    sides.forEach(async (side, at) => {
+      const job = runJob("check", site, bytes, {
+        signal,
+        argument: at,
+        onProgress: (survey) => (viewer.learn(side, survey), refresh()),
+      });
+      const verdict = await outcomeOf(job);
+      setVerdicts((known) => known.with(at, verdict));
+    });
+    if (isPair) void outcomeOf(runJob("compare", site, bytes, { signal })).then(setDiff);
   }, []);
-  return { ...findings, divergence: (files.length > 1 ? findings.diff : findings.verdict)?.divergence };
+  return { verdicts, diff, divergence: (isPair ? diff : verdicts[0]).value?.divergence };
 }

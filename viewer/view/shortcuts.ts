@@ -15,7 +15,8 @@ function stopsOf({ viewer, findings }: Desk): number[] {
 
 const second = ({ viewer }: Desk): number => Math.ceil(viewer.playback.recording.metadata.tickRate);
 
-export function setRange({ viewer, range }: Desk, end: "from" | "to"): void {
+export function setRange({ viewer }: Desk, end: "from" | "to"): void {
+  const { range } = viewer;
   const { startTick, endTick } = viewer.playback.recording.metadata;
   range[end] = viewer.tick;
   if (range.from > range.to) Object.assign(range, end === "from" ? { to: endTick } : { from: startTick });
@@ -34,7 +35,7 @@ export const ACTIONS = {
   "]": (desk) => desk.viewer.goTo(stopsOf(desk).find((tick) => tick > desk.viewer.tick) ?? Infinity),
   ArrowUp: (desk) => changeSpeed(desk, 1),
   ArrowDown: (desk) => changeSpeed(desk, -1),
-  l: ({ viewer: { playback } }) => (playback.loop = !playback.loop),
+  l: ({ viewer }) => ((viewer.loops = !viewer.loops), viewer.setPlaying(viewer.isPlaying)),
   i: (desk) => setRange(desk, "from"),
   o: (desk) => setRange(desk, "to"),
   "+": ({ lookout }) => lookout.zoomBy(ZOOM_STEP),
@@ -57,8 +58,8 @@ export const SHORTCUT_HELP = [
   ["↑ ↓", "faster, slower"],
   ["Home End", "first tick, last tick"],
   ["[ ]", "previous marker, next marker"],
-  ["L", "loop"],
-  ["I O", "start, end the clip here"],
+  ["L", "loop over the marked range"],
+  ["I O", "start, end the range here"],
   ["+ −", "zoom"],
   ["0 F", "whole world, follow"],
   ["Esc", "select nothing"],

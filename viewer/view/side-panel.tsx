@@ -1,53 +1,53 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
-import { messageOf } from "../../src/errors.ts";
+import { useRef, useState } from "preact/hooks";
+import { measuresOf } from "../../src/sim/measures.ts";
+import type { Plotted } from "../jobs/series.ts";
 import type { Desk } from "./desk.ts";
+import { Origin } from "./origin.tsx";
 import { CostPanel } from "./panels/cost-panel.tsx";
 import { DivergencePanel } from "./panels/divergence-panel.tsx";
 import { EventsPanel } from "./panels/events-panel.tsx";
 import { FilePanel } from "./panels/file-panel.tsx";
+import { FieldPlot, MeasurePlots } from "./panels/plots.tsx";
 import { StatePanel } from "./panels/state-panel.tsx";
 
 const PANELS = { Diff: DivergencePanel, State: StatePanel, Events: EventsPanel, Cost: CostPanel, File: FilePanel };
+const TABS = ["Diff", "State", "Events", "Measures", "Cost", "File"] as const;
 
-export type Tab = keyof typeof PANELS;
-
-function StateHash({ desk: { viewer } }: { desk: Desk }): VNode {
-  const { session, target, failure } = viewer;
-  const hash = useMemo(() => {
-    try {
-      return target === undefined && !failure ? session.stateHash : "…";
-    } catch (error) {
-      return messageOf(error);
-    }
-  }, [session.ticks, target, failure]);
-  return (
-    <p class="hash">
-      State hash{" "}
-      <output aria-live="off" aria-label="State hash">
-        {hash}
-      </output>
-    </p>
-  );
-}
+export type Tab = (typeof TABS)[number];
 
 export function SidePanel({ desk, tab, onTab }: { desk: Desk; tab: Tab; onTab: (tab: Tab) => void }): VNode {
-  const hasDiff = desk.viewer.files.length > 1 || desk.findings.divergence;
-  const tabs = (Object.keys(PANELS) as Tab[]).filter((name) => name !== "Diff" || hasDiff);
-  const Panel = PANELS[tab];
+  const { viewer, findings } = desk;
+  const [plotted, setPlotted] = useState<Plotted>();
+  // They take a whole replay, so they wait to be asked for, and then stay.
+  const wantsMeasures = useRef(false);
+  wantsMeasures.current ||= tab === "Measures";
+  const lacks: Partial<Record<Tab, boolean>> = {
+    Diff: viewer.comparison.against === "keyframes" && !findings.divergence,
+    Measures: measuresOf(viewer.session.simulation.definition).length === 0,
+  };
+  const Panel = tab === "Measures" ? undefined : PANELS[tab];
   return (
     <aside class="side">
       <nav role="tablist">
-        {tabs.map((name) => (
+        {TABS.filter((name) => !lacks[name]).map((name) => (
           <button key={name} role="tab" aria-selected={name === tab} onClick={() => onTab(name)}>
             {name}
           </button>
         ))}
       </nav>
-      <div class="panel" role="tabpanel" key={tab}>
-        <Panel desk={desk} />
-      </div>
-      <StateHash desk={desk} />
+      {plotted && <FieldPlot desk={desk} plotted={plotted} onClose={() => setPlotted(undefined)} />}
+      {Panel && (
+        <div class="panel" role="tabpanel" key={tab}>
+          <Panel desk={desk} onPlot={setPlotted} />
+        </div>
+      )}
+      {wantsMeasures.current && (
+        <div class="panel" role="tabpanel" key="measures" hidden={tab !== "Measures"}>
+          <MeasurePlots desk={desk} />
+        </div>
+      )}
+      <Origin desk={desk} />
     </aside>
   );
 }

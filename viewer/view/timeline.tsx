@@ -22,8 +22,8 @@ function Histogram({ lanes }: { lanes: readonly Uint32Array[] }): VNode {
 
 /** `eventType` is the one to count, or empty for all. */
 export function Timeline({ desk, eventType }: { desk: Desk; eventType: string }): VNode {
-  const { viewer, findings, range, act } = desk;
-  const { survey, divergence } = findings;
+  const { viewer, findings, act } = desk;
+  const [{ range }, { survey }, { divergence }] = [viewer, viewer.side, findings];
   const { metadata, keyframeTicks, markers, spans } = viewer.playback.recording;
   const { startTick, endTick } = metadata;
   const percent = (ticks: number): string => `${(100 * ticks) / Math.max(1, endTick - startTick)}%`;

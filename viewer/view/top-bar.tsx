@@ -1,52 +1,71 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import { useState } from "preact/hooks";
 import { BACKENDS } from "../../src/sim/simulation.ts";
+import { writeAddress } from "../ui/address.ts";
 import { download } from "../ui/download.ts";
-import { count } from "../ui/format.ts";
 import { useAbortable } from "../ui/hooks.ts";
 import { OpenButton } from "../ui/parts.tsx";
 import { useShell } from "../ui/shell.ts";
 import type { Desk } from "./desk.ts";
+import { addressOf } from "./playhead-address.ts";
+import { standingOf } from "./standing.ts";
 import { takeOver } from "./take-over.ts";
 
-function statusOf({ viewer, findings: { verdict, survey, checkFailure } }: Desk): [look: string, text: string] {
-  // What is being watched has its own say, since it may run on another backend than the worker did.
-  const divergence = verdict?.divergence ?? viewer.playback.divergence;
-  if (divergence) return ["bad", `Diverges at tick ${count(divergence.tick)}`];
-  if (checkFailure) return ["bad", "Not verified"];
-  if (!verdict) return ["busy", `Verifying: tick ${count(survey?.checkedTo ?? 0)}`];
-  if (verdict.status !== "ok") return ["bad", verdict.status[0].toUpperCase() + verdict.status.slice(1)];
-  return ["good", verdict.provedFromTick ? `Verified from tick ${count(verdict.provedFromTick)}` : "Verified"];
-}
-
 function TakeOverButton({ desk: { viewer } }: { desk: Desk }): VNode {
-  const { play, tell } = useShell();
+  const { runs, play, tell } = useShell();
   const [progress, setProgress] = useState<number>();
   const isBusy = progress !== undefined;
   useAbortable(
     (signal) => {
       if (!isBusy) return;
       viewer.setPlaying(false);
-      void takeOver(viewer, signal, setProgress)
+      void takeOver(viewer, runs, signal, setProgress)
         .then((game) => game && play(game), tell)
-        .finally(() => setProgress(undefined));
+        .finally(() => signal.aborted || setProgress(undefined));
     },
     [isBusy],
   );
   return (
-    <button class="primary" disabled={viewer.session.done} onClick={() => setProgress(isBusy ? undefined : 0)}>
+    <button
+      class="primary"
+      disabled={!isBusy && (viewer.session.done || viewer.failure !== undefined)}
+      // The second half of a double click is no wish to cancel.
+      onClick={({ detail }) => detail > 1 || setProgress(isBusy ? undefined : 0)}
+    >
       {isBusy ? `Cancel (${Math.round(progress * 100)}%)` : "Take over"}
     </button>
   );
 }
 
+function Files({ desk }: { desk: Desk }): VNode {
+  const { sides, comparison } = desk.viewer;
+  const hasBuilds = comparison.against === "builds" || comparison.against === "inputs";
+  return (
+    <>
+      {sides.map(({ file, build }, side) => {
+        const { look, text, reason } = standingOf(desk, side);
+        const name = hasBuilds ? `${file.name} on ${build}` : file.name;
+        return (
+          <Fragment key={side}>
+            {side === 0 ? <h1>{name}</h1> : <span class="versus other">against {name}</span>}
+            <span class={`status ${look}`} role="status" aria-label={`Status of ${file.name}`} title={reason}>
+              {text}
+            </span>
+          </Fragment>
+        );
+      })}
+      {comparison.against === "inputs" && <span class="versus other">against {comparison.sides[1].build}</span>}
+    </>
+  );
+}
+
 export function TopBar({ desk }: { desk: Desk }): VNode {
-  const { viewer, findings, act } = desk;
+  const { viewer, act } = desk;
   const { files, session, log } = viewer;
-  const { showMenu, tell } = useShell();
-  const [look, status] = statusOf(desk);
+  const { runs, showMenu, tell } = useShell();
+  const { address } = files[0];
   const link = async (): Promise<void> => {
-    history.replaceState(null, "", `#tick=${viewer.tick}`);
+    writeAddress({ ...addressOf(viewer), tick: String(viewer.tick) });
     const isCopied = await navigator.clipboard?.writeText(location.href).then(
       () => true,
       () => false,
@@ -55,14 +74,10 @@ export function TopBar({ desk }: { desk: Desk }): VNode {
   };
   return (
     <header class="top-bar">
-      <button class="brand" title="Menu" onClick={showMenu}>
+      <button class="brand" title="Menu" aria-label="Menu" onClick={showMenu}>
         retick
       </button>
-      <h1>{files[0].name}</h1>
-      <span class={`status ${look}`} role="status" title={findings.verdict?.reason ?? findings.checkFailure}>
-        {status}
-      </span>
-      {files[1] && <span class="versus other">against {files[1].name}</span>}
+      <Files desk={desk} />
       <div class="row tools">
         <div class="group" role="group" aria-label="Backend">
           {BACKENDS.map((backend) => (
@@ -75,10 +90,10 @@ export function TopBar({ desk }: { desk: Desk }): VNode {
             </button>
           ))}
         </div>
-        {files[0].isLinked ? (
+        {address && address.run === undefined ? (
           <button onClick={link}>Copy link</button>
         ) : (
-          <button onClick={() => download(files[0])}>Download</button>
+          <button onClick={() => download(files[0], runs)}>Download</button>
         )}
         <OpenButton>Open</OpenButton>
         <TakeOverButton desk={desk} />

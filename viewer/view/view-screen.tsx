@@ -6,6 +6,7 @@ import { playSounds } from "../arena/sounds.ts";
 import { sceneFor } from "../scene-for.ts";
 import type { Point } from "../stage/camera.ts";
 import { nearestEntity } from "../stage/places.ts";
+import { readAddress, type Address } from "../ui/address.ts";
 import { count } from "../ui/format.ts";
 import { isTaken, useAbortable, useFrames, useRefresh, useWindowEvent } from "../ui/hooks.ts";
 import { SoundButton, StageSlot } from "../ui/parts.tsx";
@@ -16,8 +17,10 @@ import { listenForGestures } from "./gestures.ts";
 import { KeyButton } from "./key-button.tsx";
 import { Lookout } from "./lookout.ts";
 import { selectionOf } from "./marks.ts";
+import { followPlayhead, obeyAddress } from "./playhead-address.ts";
 import { ACTIONS, shortcutOf } from "./shortcuts.ts";
 import { SidePanel, type Tab } from "./side-panel.tsx";
+import { flawsOf } from "./standing.ts";
 import { TopBar } from "./top-bar.tsx";
 import { Transport } from "./transport.tsx";
 import type { Viewer } from "./viewer.ts";
@@ -25,27 +28,37 @@ import type { Viewer } from "./viewer.ts";
 const CLICK_REACH_PIXELS = 28;
 const FASTEST_HEARD = 2;
 
-function linkedTick({ files }: Viewer): number | undefined {
-  const digits = /^#tick=(\d+)$/.exec(location.hash)?.[1];
-  return digits && files[0].isLinked ? Number(digits) : undefined;
+/** A seek that is under way, or what stopped one. The file's keyframes may lead past either. */
+function Banner({ desk: { viewer, act } }: { desk: Desk }): VNode | null {
+  const { playback, tick, target, failure, source } = viewer;
+  if (target === undefined && !failure) return null;
+  const hasShortcut = source === "replayed" && playback.recording.keyframeBefore(viewer.wantedTick) > playback.tick;
+  return (
+    <div class={failure ? "banner bad" : "banner seeking"} role={failure ? "alert" : undefined}>
+      <p>{failure ?? `Seeking: tick ${count(playback.tick)} of ${count(tick)}`}</p>
+      {hasShortcut && (
+        <button onClick={() => act(() => (viewer.source = "stored"))}>Jump by the stored keyframe, unchecked</button>
+      )}
+    </div>
+  );
 }
 
-export function ViewScreen({ viewer }: { viewer: Viewer }): VNode {
+export function ViewScreen({ viewer, start }: { viewer: Viewer; start: Address }): VNode {
   const { program, stage, tell } = useShell();
-  const { session, playback, files } = viewer;
+  const { session, playback, comparison } = viewer;
+  const isAlone = comparison.against === "keyframes";
   const arena = arenaOf(session);
   const refresh = useRefresh();
   const findings = useFindings(viewer);
-  const [tab, setTab] = useState<Tab>(files.length > 1 ? "Diff" : "State");
-  const { lookout, range } = useMemo(() => {
+  const [tab, setTab] = useState<Tab>(isAlone ? "State" : "Diff");
+  const { lookout, keepAddress } = useMemo(() => {
     const scene = sceneFor(session, program);
-    const { startTick: from, endTick: to } = playback.recording.metadata;
     viewer.onTick = (result) => {
       scene.onTick?.(result);
       const isHeard = viewer.target === undefined && playback.speed <= FASTEST_HEARD;
       if (arena && isHeard) playSounds(arena.world, result as unknown as ArenaTick, stage.camera);
     };
-    return { lookout: new Lookout(stage, scene, viewer), range: { from, to } };
+    return { lookout: new Lookout(stage, scene, viewer), keepAddress: followPlayhead(viewer) };
   }, []);
 
   const act = (change: () => unknown): void => {
@@ -57,8 +70,7 @@ export function ViewScreen({ viewer }: { viewer: Viewer }): VNode {
     lookout.isStale = true;
     refresh();
   };
-  const desk: Desk = { viewer, lookout, findings, range, act };
-  const stopAt = (tick: number | undefined): void => act(() => tick === undefined || viewer.step(tick - viewer.tick));
+  const desk: Desk = { viewer, lookout, findings, act };
   const select = (point: Point): void => {
     const id = nearestEntity(session, point, CLICK_REACH_PIXELS / stage.camera.zoom);
     viewer.selection = id === undefined ? undefined : selectionOf(session, id);
@@ -69,16 +81,15 @@ export function ViewScreen({ viewer }: { viewer: Viewer }): VNode {
   };
 
   useLayoutEffect(() => {
-    const { status, reason } = playback.recording;
-    if (status !== "ok") tell(`${files[0].name} is ${status}, and good up to tick ${count(range.to)}. ${reason}`);
-    viewer.setPlaying(files.length === 1);
-    stopAt(linkedTick(viewer));
+    if (flawsOf(viewer)) tell(flawsOf(viewer));
+    act(() => obeyAddress(viewer, start) || viewer.setPlaying(isAlone));
   }, []);
   useLayoutEffect(() => {
-    if (!findings.divergence) return;
-    viewer.showsKeyframes = true;
-    setTab("Diff");
-    stopAt(linkedTick(viewer) === undefined ? findings.divergence.tick : undefined);
+    const { divergence } = findings;
+    if (!divergence) return;
+    comparison.hasParted = true;
+    if (isAlone) setTab("Diff");
+    act(() => viewer.hasSought || viewer.step(divergence.tick - viewer.tick));
   }, [findings.divergence]);
   useAbortable((signal) => {
     const onPan = (): void => act(() => (lookout.mode = "free"));
@@ -88,7 +99,7 @@ export function ViewScreen({ viewer }: { viewer: Viewer }): VNode {
       signal,
     );
   }, []);
-  useWindowEvent("hashchange", () => stopAt(linkedTick(viewer)));
+  useWindowEvent("hashchange", () => viewer.files[0].address && act(() => obeyAddress(viewer, readAddress())));
   useWindowEvent("keydown", (event) => {
     const shortcut = shortcutOf(event);
     if (!shortcut || isTaken(event)) return;
@@ -97,14 +108,14 @@ export function ViewScreen({ viewer }: { viewer: Viewer }): VNode {
   });
   useFrames((elapsedMs) => {
     const hasChanged = viewer.advance(elapsedMs);
+    keepAddress(elapsedMs);
     lookout.isStale ||= hasChanged;
     lookout.draw();
     return hasChanged;
   });
 
-  const isSeeking = viewer.target !== undefined;
   return (
-    <main class="view" data-tick={isSeeking ? undefined : viewer.tick}>
+    <main class="view" data-tick={viewer.target === undefined ? viewer.tick : undefined}>
       <TopBar desk={desk} />
       <div class="picture">
         <StageSlot />
@@ -116,16 +127,7 @@ export function ViewScreen({ viewer }: { viewer: Viewer }): VNode {
           <KeyButton desk={desk} does="f" icon="follow" label="Follow" isOn={lookout.mode === "follow"} />
           {arena && <SoundButton />}
         </div>
-        {isSeeking && (
-          <p class="banner seeking">
-            Seeking: tick {count(playback.tick)} of {count(viewer.tick)}
-          </p>
-        )}
-        {viewer.failure && (
-          <p class="banner bad" role="alert">
-            {viewer.failure}
-          </p>
-        )}
+        <Banner desk={desk} />
       </div>
       <Transport desk={desk} />
       <SidePanel desk={desk} tab={tab} onTab={setTab} />

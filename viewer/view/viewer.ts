@@ -1,8 +1,10 @@
-import { openPlayback, readRecording, type Playback, type Session, type TickResult } from "retick";
+import type { Playback, Session, TickResult } from "retick";
 import { messageOf } from "../../src/errors.ts";
-import type { Program } from "../program.ts";
+import type { Survey } from "../jobs/survey.ts";
 import { Pace } from "../stage/pace.ts";
 import type { RecordingFile } from "../ui/download.ts";
+import type { Comparison } from "./comparison.ts";
+import type { Side, Source } from "./side.ts";
 import { TickLog } from "./tick-log.ts";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, Infinity];
@@ -14,33 +16,67 @@ export interface Selection {
   readonly stamp: number;
 }
 
-const holds = ({ recording }: Playback, tick: number): boolean =>
-  recording.spans.some(({ from, to }) => from <= tick && tick <= to);
+export interface Range {
+  from: number;
+  to: number;
+}
 
 /** A recording being watched, and what it is held against. Its seeks are done a slice at a time, by `advance`. */
 export class Viewer {
-  readonly files: readonly RecordingFile[];
   readonly playback: Playback;
+  readonly comparison: Comparison;
+  /** The side that is drawn. */
+  readonly side: Side;
+  /** One for each file. */
+  readonly sides: readonly Side[];
+  readonly files: readonly RecordingFile[];
   readonly log = new TickLog();
+  /** The ticks that a clip would hold, and that a loop plays. */
+  readonly range: Range;
+  loops = false;
   /** Where a seek is going. */
   target: number | undefined;
   selection: Selection | undefined;
   /** What the last seek or tick threw. */
   failure: string | undefined;
-  /** Whether to hold the replay against the recording's own keyframes, where there is no second file. */
-  showsKeyframes = false;
+  /** Whether anyone has asked for a tick. */
+  hasSought = false;
   onTick: ((result: TickResult) => void) | undefined;
-  readonly #other: Playback;
   readonly #pace = new Pace();
+  #source: Source = "replayed";
   #resumes = false;
-  #otherTarget: number | undefined;
-  #hasOtherFailed = false;
+  #wraps = false;
+  #failedFor = 0;
 
-  constructor(files: readonly RecordingFile[], [playback, other]: readonly Playback[]) {
-    this.files = files;
-    this.playback = playback;
-    this.#other = other;
-    playback.diagnostics = { profile: true, rngMarks: true };
+  /** `open` is given what the playback is to tell of each tick. */
+  constructor(comparison: Comparison, open: (onTick: (result: TickResult) => void) => Playback) {
+    const hasTwoFiles = comparison.against === "files" || comparison.against === "builds";
+    this.comparison = comparison;
+    this.side = comparison.sides[0];
+    this.sides = hasTwoFiles ? comparison.sides : [this.side];
+    this.files = this.sides.map(({ file }) => file);
+    this.playback = open((result) => this.#note(result));
+    this.playback.diagnostics = { profile: true, rngMarks: true };
+    this.playback.trustedTo = this.side.checkedTo;
+    const { startTick: from, endTick: to } = this.side.recording.metadata;
+    this.range = { from, to };
+    this.source = this.usualSource;
+  }
+
+  /** Two files are compared by what they hold, and anything else by what the builds do. */
+  get usualSource(): Source {
+    return this.comparison.against === "files" ? "stored" : "replayed";
+  }
+
+  get source(): Source {
+    return this.#source;
+  }
+
+  set source(source: Source) {
+    this.#source = source;
+    this.playback.adoptKeyframes(source === "stored");
+    this.comparison.setSource(source);
+    this.#seekTo(this.wantedTick);
   }
 
   get session(): Session {
@@ -56,15 +92,31 @@ export class Viewer {
     return this.target ?? this.playback.tick;
   }
 
+  /** The same, unless a failure kept it from another. */
+  get wantedTick(): number {
+    return this.failure ? this.#failedFor : this.tick;
+  }
+
+  /** Whether the state is a keyframe's that no replay is known to reach, so that nothing tells what led to it. */
+  get isAtBareKeyframe(): boolean {
+    return this.tick > this.side.checkedTo && this.side.isStoredAt(this.tick, this.#source);
+  }
+
   /** The state to hold this tick's against, if there is one and it has been reached. */
   get other(): Session | undefined {
-    return this.#isCompared && this.#other.tick === this.tick ? this.#other.session : undefined;
+    return this.#isCompared ? this.comparison.sessionAt(this.tick) : undefined;
   }
 
   get #isCompared(): boolean {
-    if (this.target !== undefined || this.#hasOtherFailed) return false;
-    if (this.files.length > 1) return holds(this.#other, this.tick);
-    return this.showsKeyframes && this.tick > 0 && this.playback.recording.keyframeTicks.includes(this.tick);
+    return this.target === undefined && !this.failure && this.comparison.coversTick(this.tick, this.#source);
+  }
+
+  /** Takes in how far a file has been checked. A seek may then jump by its keyframes. */
+  learn(side: Side, survey: Survey): void {
+    side.survey = survey;
+    if (side !== this.side) return;
+    this.playback.trustedTo = side.checkedTo;
+    if (this.target !== undefined) this.#seekTo(this.target);
   }
 
   /** A tick that the recording lacks stands for the nearest one in the direction of travel. */
@@ -75,11 +127,8 @@ export class Viewer {
         ? (spans.findLast(({ from }) => from <= wanted) ?? spans[0])
         : (spans.find(({ to }) => to >= wanted) ?? spans[spans.length - 1]);
     const tick = Math.min(span.to, Math.max(span.from, Math.round(wanted)));
-    if (tick === this.tick && !this.failure) return;
-    [this.#resumes, this.target, this.failure] = [this.isPlaying, tick, undefined];
-    this.#hasOtherFailed = false;
-    // The last tick is played, so that its events are known, and its state is the replay's and no keyframe's.
-    this.#guard(() => this.playback.beginSeek(Math.max(span.from, tick - 1)));
+    this.hasSought = true;
+    if (tick !== this.tick || this.failure) this.#seekTo(tick);
   }
 
   step(ticks: number): void {
@@ -88,7 +137,8 @@ export class Viewer {
   }
 
   setPlaying(isPlaying: boolean): void {
-    if (isPlaying && this.failure) this.goTo(this.playback.recording.metadata.startTick);
+    const { from, to } = this.#played;
+    if (isPlaying && (this.failure || this.tick < from || this.tick >= to)) this.#seekTo(from);
     if (this.target !== undefined) this.#resumes = isPlaying;
     else if (isPlaying) this.#guard(() => this.playback.play());
     else this.playback.pause();
@@ -98,16 +148,43 @@ export class Viewer {
   advance(elapsedMs: number): boolean {
     const isBusy = this.target !== undefined || this.isPlaying;
     if (isBusy) this.#guard(() => (this.target === undefined ? this.#play(elapsedMs) : this.#seek(this.target)));
-    return this.#followWithOther() || isBusy;
+    if (!this.#isCompared || this.other) return isBusy;
+    this.comparison.approach(this.tick);
+    return true;
+  }
+
+  get #played(): Range {
+    const { startTick: from, endTick: to } = this.side.recording.metadata;
+    return this.loops && this.range.from < this.range.to ? this.range : { from, to };
+  }
+
+  #note(result: TickResult): void {
+    this.log.note(result);
+    this.onTick?.(result);
+    if (!this.loops || this.playback.state !== "playing" || result.tick < this.#played.to) return;
+    this.playback.pause();
+    this.#wraps = true;
+  }
+
+  #seekTo(tick: number): void {
+    [this.#resumes, this.target, this.failure, this.log.last] = [this.isPlaying, tick, undefined, undefined];
+    this.comparison.tryAgain();
+    // The last tick is played, so that its events are known.
+    const { from } = this.playback.recording.spanAt(tick);
+    this.#guard(() => this.playback.beginSeek(this.isAtBareKeyframe ? tick : Math.max(from, tick - 1)));
   }
 
   #play(elapsedMs: number): void {
     const { playback } = this;
     // A second run that cannot keep up would never be seen.
     if (this.#isCompared && !this.other) return;
-    if (playback.speed === Infinity) playback.advance(elapsedMs);
-    else
-      this.#pace.spend(elapsedMs, playback.recording.metadata.tickRate * playback.speed, (ms) => playback.advance(ms));
+    const rate = playback.recording.metadata.tickRate * playback.speed;
+    if (rate === Infinity) playback.advance(elapsedMs);
+    else this.#pace.spend(elapsedMs, rate, (ms) => playback.advance(ms));
+    if (!this.#wraps) return;
+    this.#wraps = false;
+    this.#seekTo(this.#played.from);
+    this.#resumes = true;
   }
 
   #seek(target: number): void {
@@ -116,48 +193,16 @@ export class Viewer {
     if (playback.state === "seeking") return;
     if (playback.tick < target) playback.step();
     this.target = undefined;
-    if (this.#resumes && target < playback.recording.metadata.endTick) playback.play();
+    if (this.#resumes && (this.loops || target < playback.recording.metadata.endTick)) this.setPlaying(true);
     else playback.pause();
-  }
-
-  #followWithOther(): boolean {
-    if (!this.#isCompared || this.other) return false;
-    try {
-      if (this.#otherTarget !== this.tick || this.#other.state !== "seeking") this.#other.beginSeek(this.tick);
-      this.#otherTarget = this.tick;
-      this.#other.advance(0);
-    } catch {
-      // The comparison's report says why the second file does not replay.
-      this.#hasOtherFailed = true;
-    }
-    return true;
   }
 
   #guard(work: () => void): void {
     try {
       work();
     } catch (error) {
-      [this.failure, this.target] = [messageOf(error), undefined];
+      [this.#failedFor, this.failure, this.target] = [this.tick, messageOf(error), undefined];
       this.playback.pause();
     }
   }
-}
-
-export async function openViewer(program: Program, files: readonly RecordingFile[]): Promise<Viewer> {
-  if (files.length > 2) throw new Error(`Open one recording, or two to compare them, not ${files.length}.`);
-  const onTick = (result: TickResult): void => {
-    viewer.log.note(result);
-    viewer.onTick?.(result);
-  };
-  const open = async ({ name, bytes }: RecordingFile, options: object): Promise<Playback> => {
-    try {
-      const recording = readRecording(bytes);
-      return openPlayback(await program.load(recording), recording, { backend: program.site.backend, ...options });
-    } catch (cause) {
-      throw new Error(`${name} cannot be opened. ${messageOf(cause)}`, { cause });
-    }
-  };
-  const playbacks = [await open(files[0], { onTick }), await open(files[1] ?? files[0], { verify: false })];
-  const viewer: Viewer = new Viewer(files, playbacks);
-  return viewer;
 }

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { RetickError } from "../../errors.ts";
 import { readInput } from "../../node/files/files.ts";
 import { simulationFor } from "../../node/files/recordings.ts";
-import { isSave } from "../../node/files/saves.ts";
+import { isSave } from "../../saves/recognise.ts";
 import { checkHeader } from "../../replay/verify/claims.ts";
 import { summarizeSave } from "../../saves/summary.ts";
 import { fileKindOf } from "../../replay/format/chunks.ts";

@@ -8,15 +8,15 @@ async function init(folder: string, flags: { engine?: string; json?: boolean }):
     `Wrote ${files.length} files to ${folder}. In that folder, run:`,
     "",
     "  npm install",
+    "  npm run play",
     "  npm test",
-    "  npm start",
   );
 }
 
 export function declareInit(program: Command): void {
   program
     .command("init")
-    .description("write a small project: a simulation and its determinism tests")
+    .description("write a small game to start from, with its determinism tests")
     .argument("<dir>", "the project's folder")
     .option("--engine <specifier>", "where npm gets retick from (default: a copy of this one, in vendor/)")
     .option("--json", "print one JSON document")

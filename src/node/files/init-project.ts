@@ -42,6 +42,7 @@ function projectManifest(folder: string, engine: string, { devDependencies }: Ma
     scripts: {
       build: "retick build",
       test: "tsc && retick build --strict && vitest run",
+      play: command("play"),
       start: command("run"),
       record: command("record", " -o run.rtk --force"),
       verify: command("verify", " run.rtk"),

@@ -1,18 +1,11 @@
 import { open, stat } from "node:fs/promises";
-import { fileKindOf } from "../../replay/format/chunks.ts";
 import { resolveLimits } from "../../replay/format/limits.ts";
-import { DOCUMENT_KIND } from "../../saves/document.ts";
+import { isSave, OPENING_BYTES } from "../../saves/recognise.ts";
 import { loadSave, save, saveAsJson, type LoadSaveOptions } from "../../saves/save.ts";
 import type { SimulationShape } from "../../sim/definition.ts";
 import type { Session } from "../../sim/session.ts";
 import type { Simulation } from "../../sim/simulation.ts";
 import { aboutFile, checkWritable, readInput, writeAtomically, type WriteOptions } from "./files.ts";
-
-const OPENING_BYTES = 64;
-
-export function isSave(bytes: Uint8Array): boolean {
-  return fileKindOf(bytes) === "save" || Buffer.from(bytes.subarray(0, OPENING_BYTES)).includes(`"${DOCUMENT_KIND}"`);
-}
 
 async function holdsSave(file: string): Promise<boolean> {
   if (!(await stat(file).catch(() => undefined))?.isFile()) return false;

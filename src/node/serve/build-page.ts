@@ -1,9 +1,11 @@
 // Bundles viewer/ into dist/page, a flat folder that any static host can serve. `npm run build` runs it last.
 
-import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { PACKAGE_ROOT } from "../../compiler/package-root.ts";
+import { hashedName } from "./site-files.ts";
+import { SITE_FILE, type Site } from "./site.ts";
 
 const inPackage = (...path: string[]): string => join(PACKAGE_ROOT, ...path);
 const outdir = inPackage("dist/page");
@@ -12,6 +14,9 @@ const ENGINE = {
   "retick/math": "./src/math/index.ts",
   "retick/arena": "./src/systems/index.ts",
 };
+/** A user's simulation imports these, and splitting gives them the page's own chunks. */
+const SHARED = { ...ENGINE, bitecs: "bitecs" };
+const stemOf = (name: string): string => name.replace("/", "_");
 
 async function licenceOf(name: string): Promise<string> {
   const folder = inPackage("node_modules", name);
@@ -26,10 +31,9 @@ const { metafile, outputFiles } = await build({
     { in: "./viewer/main.tsx", out: "main" },
     { in: "./viewer/jobs/worker.ts", out: "worker" },
     { in: "./viewer/styles/page.css", out: "page" },
-    // A user's simulation imports these, and splitting gives them the page's own chunks.
-    { in: "bitecs", out: "bitecs" },
-    ...Object.entries(ENGINE).map(([name, file]) => ({ in: file, out: name.replace("/", "-") })),
+    ...Object.entries(SHARED).map(([name, file]) => ({ in: file, out: stemOf(name) })),
   ],
+  entryNames: "[name]-[hash]",
   alias: ENGINE,
   outdir,
   bundle: true,
@@ -44,10 +48,34 @@ const { metafile, outputFiles } = await build({
 await rm(outdir, { recursive: true, force: true });
 await mkdir(outdir, { recursive: true });
 for (const { path, contents } of outputFiles) await writeFile(path, contents);
-for (const name of ["index.html", "icon.svg", "site.json"])
-  await copyFile(inPackage("viewer", name), join(outdir, name));
-for (const name of ["core.wasm", "arena.wasm"]) await copyFile(inPackage("wasm", name), join(outdir, name));
+
+const addressOf = (stem: string): string =>
+  outputFiles.map(({ path }) => basename(path)).find((name) => name.startsWith(`${stem}-`)) as string;
+
+async function copy(folder: string, name: string): Promise<string> {
+  const bytes = await readFile(inPackage(folder, name));
+  const address = hashedName(name, bytes);
+  await writeFile(join(outdir, address), bytes);
+  return address;
+}
+
+const page = {
+  main: addressOf("main"),
+  worker: addressOf("worker"),
+  core: await copy("wasm", "core.wasm"),
+  arena: await copy("wasm", "arena.wasm"),
+  modules: Object.fromEntries(Object.keys(SHARED).map((name) => [name, addressOf(stemOf(name))])),
+};
+const site: Site = { name: "this build", page, recordings: [], kernels: {}, assets: {} };
+await writeFile(join(outdir, SITE_FILE), JSON.stringify(site));
 
 const packageOf = (input: string): string[] => /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(input)?.slice(1) ?? [];
 const bundled = [...new Set(Object.keys(metafile.inputs).flatMap(packageOf))].sort();
 await writeFile(join(outdir, "licences.txt"), (await Promise.all(bundled.map(licenceOf))).join("\n\n"));
+
+// It goes last: the `prepare` script takes it as the sign of a finished build.
+const html = (await readFile(inPackage("viewer/index.html"), "utf8"))
+  .replace("main.js", page.main)
+  .replace("page.css", addressOf("page"))
+  .replace("icon.svg", await copy("viewer", "icon.svg"));
+await writeFile(join(outdir, "index.html"), html);

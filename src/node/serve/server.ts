@@ -3,9 +3,12 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import { messageOf, RetickError } from "../../errors.ts";
-import type { Files } from "./gather-site.ts";
+import type { GatheredSite } from "./gather-site.ts";
+import { SITE_FILE } from "./site.ts";
 
 const LOOPBACK = "127.0.0.1";
+/** A browser keeps runs by address, so the port is the same each time if it can be. */
+export const USUAL_PORT = 7425;
 /** Any other name is some site's own, pointed at loopback so that its pages may read the files. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 
@@ -29,7 +32,7 @@ const HEADERS = {
 };
 
 async function answer(
-  files: Files,
+  gathered: GatheredSite,
   { method, url = "/", headers }: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
@@ -44,16 +47,21 @@ async function answer(
     return send(405, "This server only gives files.\n");
   }
   const name = url.split("?")[0].slice(1) || "index.html";
-  const body = await files.get(name);
+  const { site, files } = gathered.now();
+  const body = name === SITE_FILE ? JSON.stringify(site) : await files.get(name);
   return body ? send(200, body, extname(name)) : send(404, "There is no such file.\n");
 }
 
-/** Serves the files on loopback until the process ends, and gives the page's address. Port 0 is any free one. */
-export async function serve(files: Files, port: number): Promise<string> {
-  const server = createServer((request, response) => answer(files, request, response));
-  await once(server.listen(port, LOOPBACK), "listening").catch((cause: NodeJS.ErrnoException) => {
+/** Serves on loopback until the process ends, and gives the page's address. Port 0 is any free one. */
+export async function serve(gathered: GatheredSite, port?: number): Promise<string> {
+  const server = createServer((request, response) => answer(gathered, request, response));
+  const listen = (on: number): Promise<unknown> => once(server.listen(on, LOOPBACK), "listening");
+  const listening = port === undefined ? listen(USUAL_PORT).catch(() => listen(0)) : listen(port);
+  await listening.catch((cause: NodeJS.ErrnoException) => {
     const why = cause.code === "EADDRINUSE" ? "another program has it" : messageOf(cause);
-    throw new RetickError("io", `Port ${port} cannot be used: ${why}. Choose another with --port.`, { cause });
+    throw new RetickError("io", `Port ${port ?? USUAL_PORT} cannot be used: ${why}. Choose another with --port.`, {
+      cause,
+    });
   });
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
 }

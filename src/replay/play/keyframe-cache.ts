@@ -45,6 +45,11 @@ export class KeyframeCache {
     }
   }
 
+  clear(): void {
+    this.#snapshots.clear();
+    [this.bytes, this.#last, this.#interval] = [0, undefined, FIRST_INTERVAL];
+  }
+
   #count(snapshot: Snapshot): void {
     this.bytes += bytesOf(snapshot, this.#last);
     this.#last = snapshot;

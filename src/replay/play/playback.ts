@@ -39,6 +39,8 @@ export class Playback<S extends SimulationShape = SimulationShape> {
   loop: boolean;
   /** What each played or stepped tick reports to `onTick`, such as a profile. */
   diagnostics: DiagnosticOptions | undefined;
+  /** @internal A seek starts from no keyframe past this tick, but for one that begins a span. */
+  trustedTo = Infinity;
   readonly #simulation: Simulation<S>;
   readonly #replay: Replay<S>;
   readonly #cache: KeyframeCache;
@@ -50,6 +52,7 @@ export class Playback<S extends SimulationShape = SimulationShape> {
   #divergence: ReplayDivergence | null = null;
   /** False after a throw has left the session between two states, or at one that was refused. */
   #isSound = true;
+  #adoptsKeyframes = false;
 
   /** @internal */
   constructor(simulation: Simulation<S>, source: RecordingSource, options: PlaybackOptions<S>) {
@@ -170,8 +173,8 @@ export class Playback<S extends SimulationShape = SimulationShape> {
 
   /** Leaves the work of a seek to `advance`, with the state `seeking` until it is done. */
   beginSeek(tick: number): void {
-    this.recording.spanAt(tick);
-    const keyframe = this.recording.keyframeBefore(tick);
+    const trusted = this.#adoptsKeyframes ? tick : Math.min(tick, this.trustedTo);
+    const keyframe = Math.max(this.recording.spanAt(tick).from, this.recording.keyframeBefore(trusted));
     const here = this.#isSound && this.tick <= tick ? this.tick : -1;
     const snapshot = this.#cache.latest(Math.max(keyframe, here + 1), tick);
     this.#isSound = false;
@@ -181,6 +184,16 @@ export class Playback<S extends SimulationShape = SimulationShape> {
     this.#remember();
     if (this.#state === "stopped") this.#state = "paused";
     this.#seekingTo = tick;
+  }
+
+  /**
+   * @internal Whether each keyframe that is met replaces the replay's state. All that was played is forgotten, so a
+   * seek must follow.
+   */
+  adoptKeyframes(adopts: boolean): void {
+    this.#adoptsKeyframes = adopts;
+    this.#cache.clear();
+    this.#isSound = false;
   }
 
   /**
@@ -204,6 +217,7 @@ export class Playback<S extends SimulationShape = SimulationShape> {
     const target = this.#seekingTo ?? 0;
     while (this.tick < target) {
       this.#step();
+      this.#settle();
       if (deadline !== Infinity && this.tick < target && Date.now() >= deadline) return;
     }
     this.#seekingTo = undefined;
@@ -214,19 +228,32 @@ export class Playback<S extends SimulationShape = SimulationShape> {
     if (next && next.from > this.tick) return this.seek(next.from);
     const result = this.#step(this.diagnostics);
     this.#onTick?.(result);
+    this.#settle();
   }
 
   #step(diagnostics?: DiagnosticOptions): TickResult<S> {
     try {
-      const result = this.#replay.step(diagnostics);
-      this.#remember();
-      return result;
+      return this.#replay.step(diagnostics);
     } catch (error) {
-      if (error instanceof DivergenceError) this.#note(error);
-      this.#isSound = false;
-      this.#halt();
-      throw error;
+      this.#fail(error);
     }
+  }
+
+  /** Apart from the step, since adopting a keyframe voids the tick's result. */
+  #settle(): void {
+    try {
+      if (this.#adoptsKeyframes) this.#replay.adoptKeyframe();
+      this.#remember();
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  #fail(error: unknown): never {
+    if (error instanceof DivergenceError) this.#note(error);
+    this.#isSound = false;
+    this.#halt();
+    throw error;
   }
 
   #remember(): void {

@@ -102,6 +102,15 @@ export class Replay<S extends SimulationShape = SimulationShape> {
     this.#compare(this.#sidecar?.get(tick), false);
   }
 
+  /** Takes the state that the file stores for the present tick, if it stores one and that is another. */
+  adoptKeyframe(): void {
+    const { session } = this;
+    const keyframe = session.ticks > 0 ? this.recording.keyframeAt(session.ticks) : undefined;
+    if (!keyframe || (keyframe.stateHash === session.stateHash && keyframe.commandHash === session.commandHash)) return;
+    this.#load(keyframe);
+    this.lastGoodTick = null;
+  }
+
   restore(snapshot: Snapshot): void {
     this.session.restore(snapshot);
     this.lastGoodTick = null;
@@ -161,14 +170,20 @@ export class Replay<S extends SimulationShape = SimulationShape> {
     }
   }
 
+  /** Reads what leads to a tick into `frame` and `actions`, and runs nothing. */
+  cue(tick: number): Segment {
+    const segment = this.#segmentAt(tick);
+    if (!segment) throw new RetickError("usage", `The recording has no inputs for tick ${tick}.`);
+    segment.inputs.read(tick - segment.from - 1, this.frame);
+    this.actions = segment.actions.get(tick) ?? NO_ACTIONS;
+    return segment;
+  }
+
   /** Runs the next tick, which must be in the present span. */
   step(diagnostics?: DiagnosticOptions): TickResult<S> {
     const { session, frame } = this;
     const tick = session.ticks + 1;
-    const segment = this.#segmentAt(tick);
-    if (!segment) throw new RetickError("usage", `The recording has no inputs for tick ${tick}.`);
-    segment.inputs.read(tick - segment.from - 1, frame);
-    this.actions = segment.actions.get(tick) ?? NO_ACTIONS;
+    const segment = this.cue(tick);
     if (!this.verify) return this.run(frame, this.actions, diagnostics);
     const isLast = tick === segment.from + segment.inputs.ticks;
     const stored = segment.checkpoints.get(tick);

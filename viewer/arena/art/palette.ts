@@ -1,6 +1,7 @@
 import type { BonusName } from "../../../src/systems/bonuses/bonuses.ts";
 import type { ShotType } from "../../../src/systems/constants.ts";
 import type { BreedName } from "../../../src/systems/creatures/breeds.ts";
+import type { WeaponName } from "../../../src/systems/weapons/weapons.ts";
 
 export const PLAYER_COLOURS = [0x5eead4, 0x60a5fa, 0xfde047, 0xf0abfc, 0xfb923c, 0xffffff, 0x86efac, 0xa5b4fc];
 
@@ -35,4 +36,15 @@ export const BONUS_LOOKS: Record<BonusName, { colour: number; icon: string }> = 
   reflexBoost: { colour: 0xb9a4ff, icon: "M6 4h12L6 20h12z" },
   shield: { colour: 0x60a5fa, icon: "M12 3l7 3v6c0 4-3 7-7 9-4-2-7-5-7-9V6z" },
   weaponCrate: { colour: 0xe2e8f0, icon: "M3 8h18v4h-9l-1 6H6l1-6H3z" },
+};
+
+/** What a crate shows, in place of the look of its bonus. */
+export const WEAPON_LOOKS: Record<WeaponName, { colour: number; icon: string }> = {
+  gaussGun: { colour: 0x8be9ff, icon: "M2 12h20M8 7v10M13 8v8M18 9v6" },
+  pistol: BONUS_LOOKS.weaponCrate,
+  plasmaCaster: { colour: 0x7dffb0, icon: "M16 7a5 5 0 1 0 .01 0M2 12h5M4 7h4M4 17h4" },
+  rifle: { colour: 0xffe29a, icon: "M2 10h20M2 10v6l5-4h9M12 12l1 6" },
+  rocketLauncher: { colour: 0xff9a4d, icon: "M6 9h10l6 3-6 3H6zM6 9L3 5M6 15l-3 4" },
+  shotgun: { colour: 0xfca5a5, icon: "M3 12h18M3 12l16-8M3 12l16 8" },
+  stutterGun: { colour: 0xc4b5fd, icon: "M3 8h3M10 8h3M17 8h3M5 16h3M12 16h3M19 16h3" },
 };

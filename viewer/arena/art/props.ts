@@ -19,7 +19,14 @@ export function badge(brush: Brush, rgb: number, icon: string): void {
     { length: 6 },
     (_, at) => `${Math.sin((at * TAU) / 6) * 1.75} ${Math.cos((at * TAU) / 6) * 1.75}`,
   );
-  const outline = `M${corners.join("L")}z`;
+  plaque(brush, `M${corners.join("L")}z`, rgb, icon);
+}
+
+export function crate(brush: Brush, rgb: number, icon: string): void {
+  plaque(brush, "M-1.6-1.35h3.2v2.7h-3.2z", rgb, icon);
+}
+
+function plaque(brush: Brush, outline: string, rgb: number, icon: string): void {
   brush.fillStyle = "#0d141c";
   brush.fill(new Path2D(outline));
   line(brush, outline, 0.18, toCss(rgb));

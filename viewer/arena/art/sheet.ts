@@ -1,11 +1,12 @@
 import { CanvasSource, Rectangle, Texture } from "pixi.js";
 import { BONUSES } from "../../../src/systems/bonuses/bonuses.ts";
 import { BREEDS } from "../../../src/systems/creatures/breeds.ts";
+import { WEAPONS } from "../../../src/systems/weapons/weapons.ts";
 import { TAU, type Brush, type Picture } from "./brush.ts";
 import { CREATURE_ART } from "./creatures.ts";
 import { paintFloor } from "./floor.ts";
-import { BONUS_LOOKS, BREED_COLOURS, PLAYER_COLOURS } from "./palette.ts";
-import { badge, glow, marine, smudge, splat, trail, wave } from "./props.ts";
+import { BONUS_LOOKS, BREED_COLOURS, PLAYER_COLOURS, WEAPON_LOOKS } from "./palette.ts";
+import { badge, crate, glow, marine, smudge, splat, trail, wave } from "./props.ts";
 
 const CELL = 128;
 const COLUMNS = 8;
@@ -17,6 +18,7 @@ export interface Sheet extends Readonly<Record<"whole" | "floor" | "glow" | "smu
   readonly creatures: readonly (readonly Texture[])[];
   readonly players: readonly Texture[];
   readonly bonuses: readonly Texture[];
+  readonly crates: readonly Texture[];
   readonly splats: readonly Texture[];
 }
 
@@ -46,6 +48,7 @@ function paintSheet(): Sheet {
     ),
     players: PLAYER_COLOURS.map((colour) => add(() => marine(brush, colour))),
     bonuses: BONUSES.names.map((name) => add(() => badge(brush, BONUS_LOOKS[name].colour, BONUS_LOOKS[name].icon))),
+    crates: WEAPONS.names.map((name) => add(() => crate(brush, WEAPON_LOOKS[name].colour, WEAPON_LOOKS[name].icon))),
     splats: [100, 200, 300].map((seed) => add(() => splat(brush, seed))),
     glow: add(glow),
     smudge: add(smudge),

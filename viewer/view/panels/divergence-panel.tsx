@@ -1,101 +1,84 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
-import type { Session } from "retick";
-import { diffShared } from "../../../src/diagnose/shared-columns.ts";
-import { messageOf } from "../../../src/errors.ts";
-import type { Divergence } from "../../../src/replay/verify/divergence.ts";
-import { count, valueText } from "../../ui/format.ts";
+import type { ReplayDivergence } from "../../../src/replay/verify/diverged.ts";
+import { count } from "../../ui/format.ts";
 import type { Desk } from "../desk.ts";
+import { standingOf } from "../standing.ts";
 import type { Viewer } from "../viewer.ts";
+import { FieldTable, type Heading } from "./field-table.tsx";
+import { PresentDifference } from "./present-difference.tsx";
 
-type Differences = Pick<Divergence, "fields" | "fieldCount">;
-
-const MOST_CHARACTERS = 60;
-
-/** Selects the entity that a path names, if it names one. */
-function selectPath(viewer: Viewer, path: string): void {
-  const [, kind, slot] = /^(\w+)\[(\d+)\]\./.exec(path) ?? [];
-  const { kinds, stamps } = viewer.session.world;
-  if (Object.hasOwn(kinds, kind))
-    viewer.selection = { kind, slot: Number(slot), stamp: stamps[kinds[kind].begin + Number(slot)] };
+/** What is wrong with each file of a pair, by itself. */
+function Faults({ desk }: { desk: Desk }): VNode {
+  const faults = desk.viewer.sides.map(({ file, build }, side) => {
+    const { look, text, reason } = standingOf(desk, side);
+    const what = text.startsWith("Diverges") ? `${text.toLowerCase()} on ${build}` : `is ${text.toLowerCase()}`;
+    return look === "bad" && <p class="bad">{`${file.name} ${what}. ${text.startsWith("Diverges") ? "" : reason}`}</p>;
+  });
+  return <>{faults}</>;
 }
 
-function FieldTable({
-  desk,
-  title,
-  fields,
-  fieldCount = fields.length,
-}: Differences & { desk: Desk; title: string }): VNode {
-  const { viewer, lookout, act } = desk;
-  const isPair = viewer.files.length > 1;
-  const look = (path: string): void => act(() => (selectPath(viewer, path), lookout.setMode("follow")));
-  const cell = (value: unknown, hex: string | undefined, isOther: boolean): VNode => (
-    <code class={isOther ? "other" : ""} title={hex}>
-      {valueText(value).slice(0, MOST_CHARACTERS)}
-    </code>
-  );
-  return (
-    <section aria-label={title}>
-      <h2>
-        {title}: {count(fieldCount)} {fieldCount === 1 ? "field" : "fields"}
-      </h2>
-      {fields.map(({ path, expected, actual, expectedHex, actualHex, ulps }) => (
-        <button class="field difference" key={path} onClick={() => look(path)}>
-          <span>{path}</span>
-          {cell(expected, expectedHex, !isPair)}
-          {cell(actual, actualHex, isPair)}
-          <small>{ulps !== null && `${ulps.toLocaleString("en-US", { notation: "compact" })} ULP`}</small>
-        </button>
-      ))}
-      {fieldCount > fields.length && <p class="faint">and {count(fieldCount - fields.length)} more</p>}
-    </section>
-  );
+function Agreement({ desk }: { desk: Desk }): VNode {
+  const { value: diff, failure } = desk.findings.diff;
+  const looks = desk.viewer.sides.map((_, side) => standingOf(desk, side).look);
+  if (failure) return <p class="bad">They cannot be compared. {failure}</p>;
+  if (!diff || looks.includes("busy")) return <p class="verdict">Comparing…</p>;
+  const ticks = count(diff.compared);
+  if (looks.includes("bad")) return <p>The {ticks} ticks that could be compared show no difference.</p>;
+  return <p class="verdict">They agree in all {ticks} ticks compared.</p>;
 }
 
-function compare(expected: Session, actual: Session): Differences | string {
-  try {
-    return diffShared(expected.state.copy(), actual.state.copy());
-  } catch (error) {
-    return messageOf(error);
-  }
+/** Where the fields of a divergence were read. */
+function headingsOf({ comparison }: Viewer, { channel, checkpoints }: ReplayDivergence): [Heading, Heading] {
+  const { against, sides } = comparison;
+  const isInFiles =
+    against !== "inputs" && (checkpoints !== undefined || ["input", "action", "result"].includes(channel));
+  const [expected, actual] = sides.map(({ file, build }, side): Heading => {
+    const isStored = against === "keyframes" ? side === 0 : isInFiles;
+    return [file.name, isStored ? "stored in the file" : `replayed on ${build}`];
+  });
+  return [expected, actual];
 }
 
-function Present({ desk }: { desk: Desk }): VNode | null {
-  const { session, other, isPlaying, tick, files } = desk.viewer;
-  const isReady = other !== undefined && !isPlaying;
-  const found = useMemo(
-    () => (isReady ? (files.length > 1 ? compare(session, other) : compare(other, session)) : undefined),
-    [tick, isReady],
-  );
-  if (typeof found === "string") return <p class="faint">{found}</p>;
-  return found ? <FieldTable desk={desk} title={`State at tick ${count(tick)}`} {...found} /> : null;
-}
-
-export function DivergencePanel({ desk }: { desk: Desk }): VNode {
-  const { viewer, findings, act } = desk;
-  const { diff, diffFailure, verdict, divergence } = findings;
-  const isPair = viewer.files.length > 1;
-  const notes = diff?.notes?.map((note) => <p class="faint">{note}</p>);
-  if (!divergence) {
+/** The fields that `retick diff` prints. With none to compare, the checkpoints' hashes stand in. */
+function Evidence({ desk, divergence }: { desk: Desk; divergence: ReplayDivergence }): VNode | null {
+  const { tick, channel, system, fields, fieldsTick = tick, checkpoints, stoppedBy } = divergence;
+  const headings = headingsOf(desk.viewer, divergence);
+  if (fields.length > 0) {
+    const part = ["command", "rng"].includes(channel) && checkpoints ? "state" : channel;
+    const what = system ? `After ${system},` : part[0].toUpperCase() + part.slice(1);
     return (
-      <>
-        <p class={diffFailure ? "bad" : "verdict"}>
-          {diffFailure ?? (diff ? `They agree in all ${count(diff.compared)} ticks compared.` : "Comparing…")}
-        </p>
-        {notes}
-      </>
+      <FieldTable desk={desk} title={`${what} at tick ${count(fieldsTick)}`} headings={headings} {...divergence} />
     );
   }
-  const { tick, lastGoodTick, channel, system, fields, fieldsTick = tick } = divergence;
+  if (!checkpoints) return null;
+  const { expected, actual } = checkpoints;
+  const hashes = (["stateHash", "commandHash"] as const)
+    .map((path) => ({ path, expected: expected[path], actual: actual[path], ulps: null }))
+    .filter((hash) => hash.expected !== hash.actual);
+  return (
+    <>
+      <FieldTable desk={desk} title={`Checkpoint at tick ${count(tick)}`} headings={headings} fields={hashes} />
+      {divergence.fieldsTick === undefined && (
+        <p class="faint">
+          No field is named, as no later keyframe could be compared. {stoppedBy ?? "Record with --keyframes N."}
+        </p>
+      )}
+    </>
+  );
+}
+
+function Parting({ desk, divergence }: { desk: Desk; divergence: ReplayDivergence }): VNode {
+  const { viewer, findings, act } = desk;
+  const { against, sides } = viewer.comparison;
+  const diff = findings.diff.value;
+  const { tick, lastGoodTick, channel, system, fieldsTick = tick } = divergence;
   const jump = (label: string, to: number | null | undefined): VNode | null =>
     to === null || to === undefined ? null : (
       <button onClick={() => act(() => viewer.step(to - viewer.tick))}>
         {label}: {count(to)}
       </button>
     );
-  const [first, second] = isPair ? viewer.files.map(({ name }) => name) : ["recorded", "replayed"];
-  const repeatsPresent =
-    viewer.other !== undefined && viewer.tick === fieldsTick && ["state", "rng"].includes(channel) && !system;
+  const ringed = { keyframes: "the file's keyframe", inputs: sides[1].build }[against as string] ?? sides[1].file.name;
   return (
     <>
       <p class="verdict other">First divergence at tick {count(tick)}</p>
@@ -106,30 +89,36 @@ export function DivergencePanel({ desk }: { desk: Desk }): VNode {
             , first in the system <b>{system}</b>
           </>
         )}
-        . {isPair ? diff?.cause : verdict?.reason}
+        . {diff ? diff.cause : findings.verdicts[0].value?.reason}
       </p>
-      {notes}
       <div class="row">
         {jump("Last good", lastGoodTick)}
         {jump("Divergence", tick)}
         {fieldsTick !== tick && jump("Overlay the keyframe", fieldsTick)}
         {diff?.effect?.tick !== tick && jump("First effect", diff?.effect?.tick)}
       </div>
-      <p class="faint">
-        Rings show where “{isPair ? second : first}” has an entity that differs in place, and crosses what it lacks.
-      </p>
-      <div class="field difference sides">
-        <code class={isPair ? "" : "other"}>{first}</code>
-        <code class={isPair ? "other" : ""}>{second}</code>
-      </div>
-      {fields.length > 0 && !repeatsPresent && (
-        <FieldTable
-          desk={desk}
-          title={`${channel[0].toUpperCase()}${channel.slice(1)} at tick ${count(fieldsTick)}`}
-          {...divergence}
-        />
+      <Evidence desk={desk} divergence={divergence} />
+      {viewer.other && (
+        <p class="faint">Rings show where {ringed} has an entity that differs in place, and crosses what it lacks.</p>
       )}
-      <Present desk={desk} />
+    </>
+  );
+}
+
+export function DivergencePanel({ desk }: { desk: Desk }): VNode {
+  const { viewer, findings } = desk;
+  const { divergence, diff } = findings;
+  const isWholeState = divergence && !divergence.system && (divergence.channel === "state" || divergence.checkpoints);
+  const isShown =
+    isWholeState && divergence.fields.length > 0 && viewer.tick === (divergence.fieldsTick ?? divergence.tick);
+  return (
+    <>
+      {viewer.comparison.against !== "keyframes" && <Faults desk={desk} />}
+      {divergence ? <Parting desk={desk} divergence={divergence} /> : <Agreement desk={desk} />}
+      {divergence && !isShown && <PresentDifference desk={desk} />}
+      {diff.value?.notes?.map((note) => (
+        <p class="faint">{note}</p>
+      ))}
     </>
   );
 }

@@ -28,6 +28,7 @@ function Tables({ title, tables }: { title: string; tables: object }): VNode {
 
 export function EventsPanel({ desk: { viewer } }: { desk: Desk }): VNode {
   const { session, log, target, failure } = viewer;
+  if (viewer.isAtBareKeyframe) return <p class="faint">This state is a stored keyframe, which holds no events.</p>;
   if (target !== undefined || failure || log.last?.tick !== session.ticks)
     return <p class="faint">No tick has just been played.</p>;
   const { inputs, events, commands } = session.world;

@@ -8,7 +8,7 @@ const MOST_MARKERS = 200;
 
 export function FilePanel({ desk: { viewer, findings, act } }: { desk: Desk }): VNode {
   const { metadata, markers } = viewer.playback.recording;
-  const { verdict, checkFailure } = findings;
+  const [{ value: verdict, failure }] = findings.verdicts;
   const facts: Fact[] = [
     ["Simulation", `${metadata.simulation}, rules ${metadata.rulesVersion}`],
     ["Seed", String(metadata.seed)],
@@ -17,7 +17,7 @@ export function FilePanel({ desk: { viewer, findings, act } }: { desk: Desk }): 
     ["Ticks", `${count(metadata.startTick)} to ${count(metadata.endTick)}`],
     ["Size", `${count(metadata.bytes)} bytes`],
     ["Made", `${metadata.createdAt}, on ${metadata.backend}`],
-    ["Verdict", verdict ? `${verdict.status} ${verdict.reason ?? ""}` : (checkFailure ?? "not yet known")],
+    ["Verdict", verdict ? `${verdict.status} ${verdict.reason ?? ""}` : (failure ?? "not yet known")],
     ["Result", membersText(verdict?.result ?? "not known")],
   ];
   return (

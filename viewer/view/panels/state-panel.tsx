@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { pathOf } from "../../../src/ecs/state/paths.ts";
 import { isCount } from "../../../src/ecs/state/state-reader.ts";
 import { liveView, type ViewColumn } from "../../../src/inspect/state-view.ts";
+import type { Plotted } from "../../jobs/series.ts";
 import { valueText } from "../../ui/format.ts";
 import type { Desk } from "../desk.ts";
 import { idOf } from "../marks.ts";
 import { Links } from "./links.tsx";
-import { Plot, type Plotted } from "./plot.tsx";
 
 const MOST_ELEMENTS = 32;
 const MOST_CHARACTERS = 200;
@@ -84,10 +84,9 @@ function Fields({ column, slot, onPlot }: { column: ViewColumn; slot: number; on
   );
 }
 
-export function StatePanel({ desk }: { desk: Desk }): VNode {
+export function StatePanel({ desk, onPlot }: { desk: Desk; onPlot: (plotted: Plotted) => void }): VNode {
   const { session, selection } = desk.viewer;
   const view = useMemo(() => liveView(session), []);
-  const [plotted, setPlotted] = useState<Plotted>();
   const slot = selection?.slot ?? 0;
   const groups = new Map<string, ViewColumn[]>();
   for (const column of view) {
@@ -100,14 +99,6 @@ export function StatePanel({ desk }: { desk: Desk }): VNode {
   }
   return (
     <>
-      {plotted && (
-        <Plot
-          key={`${plotted.path}#${plotted.stamp}`}
-          desk={desk}
-          plotted={plotted}
-          onClose={() => setPlotted(undefined)}
-        />
-      )}
       <Picker desk={desk} />
       {selection && idOf(session, selection) === undefined ? (
         <p class="faint">This {selection.kind} is not alive at this tick.</p>
@@ -122,7 +113,7 @@ export function StatePanel({ desk }: { desk: Desk }): VNode {
                   key={column.reader.info.name}
                   column={column}
                   slot={slot}
-                  onPlot={(path) => setPlotted({ path, stamp: selection?.stamp })}
+                  onPlot={(path) => onPlot({ path, stamp: selection?.stamp })}
                 />
               ))}
             </section>
