@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, afterEach, expect } from "vitest";
+import { onPath } from "./on-path.ts";
 
 const QUIET = [
   "--disable-quic",
@@ -12,15 +11,6 @@ const QUIET = [
 ];
 const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 const PATIENCE_MS = 25_000;
-
-function findChromium() {
-  const places = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ["chromium", "chromium-browser"].map((name) => join(folder, name)),
-  );
-  const found = places.find((place) => existsSync(place));
-  if (!found) throw new Error("These tests need chromium on PATH. On Debian: apt-get install chromium.");
-  return found;
-}
 
 let browser;
 const contexts = [];
@@ -37,7 +27,10 @@ afterAll(async () => (await browser)?.close());
  * request to another host fails the test. `prepare` gets the page before it is loaded. `tolerated` matches the errors that are expected.
  */
 export async function openPage(url, { prepare, tolerated, ...options } = {}) {
-  browser ??= chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...SOFTWARE_WEBGL] });
+  browser ??= chromium.launch({
+    executablePath: onPath(["chromium", "chromium-browser"]),
+    args: [...QUIET, ...SOFTWARE_WEBGL],
+  });
   const context = await (await browser).newContext({ viewport: { width: 1000, height: 640 }, ...options });
   contexts.push(context);
   context.setDefaultTimeout(PATIENCE_MS);

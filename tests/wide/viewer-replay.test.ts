@@ -159,3 +159,22 @@ it("a long seek in a horde of 100,000 leaves the page at work, and can be given 
   expect(await hashOf(page)).toBe(inspected(5, "horde.rtk").stateHash);
   expect(await button(page, "Whole world").getAttribute("aria-pressed")).toBe("true");
 });
+
+it("draws the player in its place with no WebGL", async () => {
+  const prepare = (page) =>
+    page.addInitScript(() => {
+      const { prototype } = globalThis.HTMLCanvasElement;
+      const { getContext } = prototype;
+      prototype.getContext = function (type, options) {
+        return type === "2d" ? getContext.call(this, type, options) : null;
+      };
+    });
+  const page = await openPage(`${url}#tick=1`, { prepare });
+  await atTick(page, 1);
+  const [middle, glow] = await page.locator(".stage canvas:first-child").evaluate((canvas) => {
+    const greenAt = (right) =>
+      canvas.getContext("2d").getImageData(canvas.width / 2 + right, canvas.height / 2, 1, 1).data[1];
+    return [greenAt(0), greenAt(25) - greenAt(200)];
+  });
+  expect([middle > 150, glow > 5]).toEqual([true, true]);
+});

@@ -11,11 +11,13 @@ export class Stage {
   readonly camera = new Camera();
   readonly #renderer: Renderer;
   readonly #overlay = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
-  readonly #nothing = new Container();
+  /** Without WebGL, particles take the transform of the root twice, so the root has none. */
+  readonly #root = new Container();
+  readonly #world = this.#root.addChild(new Container());
 
   static async create(): Promise<Stage> {
     const resolution = Math.min(devicePixelRatio, MOST_RESOLUTION);
-    return new Stage(await autoDetectRenderer({ preference: "webgl", background: BACKGROUND, resolution }));
+    return new Stage(await autoDetectRenderer({ preference: ["webgl", "canvas"], background: BACKGROUND, resolution }));
   }
 
   constructor(renderer: Renderer) {
@@ -39,17 +41,21 @@ export class Stage {
   /** Gives the frame, for drawing more over the scene. */
   draw(scene: Scene): Frame {
     const { camera } = this;
-    const { root = this.#nothing } = scene;
+    const world = this.#world;
+    if (world.children[0] !== scene.root) {
+      world.removeChildren();
+      if (scene.root) world.addChild(scene.root);
+    }
     const [x, y] = [camera.width / 2 - camera.x * camera.zoom, camera.height / 2 - camera.y * camera.zoom];
     const frame = { camera, overlay: this.#overlay };
     const { resolution } = this.#renderer;
     frame.overlay.reset();
     frame.overlay.scale(resolution, resolution);
     frame.overlay.transform(camera.zoom, 0, 0, camera.zoom, x, y);
-    root.position.set(x, y);
-    root.scale.set(camera.zoom);
+    world.position.set(x, y);
+    world.scale.set(camera.zoom);
     scene.draw(frame);
-    this.#renderer.render(root);
+    this.#renderer.render(this.#root);
     return frame;
   }
 }
