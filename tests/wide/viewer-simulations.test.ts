@@ -59,17 +59,17 @@ describe("a user's simulation", () => {
     await page.getByRole("row", { name: /^slide .*typescript \d+\.\d$/ }).waitFor();
   });
 
-  it("has its measures plotted, with the values that `run` gives", async () => {
+  it("has its measures and its result plotted, with the values that `run` gives", async () => {
     const members = "measures: { east: ({ Position }) => Position.x[0], half: ({ tick }) => tick / 2 },";
-    const sim = sled("measured.ts", { members });
+    const sim = sled("measured.ts", { members: `${members} result: ({ tick }) => ({ twice: 2 * tick }),` });
     run("record", ...sim, "--ticks", 80, "-o", "measured.rtk");
     const page = await openPage(`${await serving(["view", "measured.rtk", ...sim], { cwd })}#tick=50`);
     await page.getByRole("tab", { name: "Measures" }).click();
-    const measures = Object.entries(run("run", ...sim, "--ticks", 50).measures);
+    const ran = run("run", ...sim, "--ticks", 50);
+    const measures = Object.entries({ ...ran.measures, ...ran.result });
     for (const [name, value] of measures)
       await page.getByRole("figure", { name, exact: true }).getByText(`${value} at tick 50`).waitFor();
-    expect(await page.locator(".plot canvas").count()).toBe(measures.length);
-    expect(measures.length).toBeGreaterThan(1);
+    expect([await page.locator(".plot canvas").count(), measures.length]).toEqual([3, 3]);
   });
 
   it("shows its texts, lists and links", async () => {

@@ -1,7 +1,9 @@
 // Numbers over time, for plots.
 
+import type { Session } from "retick";
 import { select } from "../../src/inspect/select.ts";
 import { liveView } from "../../src/inspect/state-view.ts";
+import { isObject } from "../../src/replay/format/json.ts";
 import { Replay } from "../../src/replay/play/replay.ts";
 import { measuresOf, readMeasure } from "../../src/sim/measures.ts";
 import type { Source } from "../view/side.ts";
@@ -55,17 +57,37 @@ export function plot(place: Workplace<Series>, { path, stamp, source }: Plotted 
   return series;
 }
 
-/** A line for each of the simulation's measures, in their order. */
-export function measures(place: Workplace<Series>, { source }: { source: Source }): Series {
+/** The fields of a session's result that are numbers, and that no measure has the name of. */
+export function resultFieldsOf(session: Session): string[] {
+  const { measures = {} } = session.simulation.definition.behaviour;
+  try {
+    const fields = isObject(session.result) ? Object.entries(session.result) : [];
+    return fields.flatMap(([name, value]) => (typeof value === "number" && !Object.hasOwn(measures, name) ? name : []));
+  } catch {
+    // It may make sense only at the end of a run.
+    return [];
+  }
+}
+
+/** A line for each of the simulation's measures, and then for each of some fields of its result. */
+export function measures(
+  place: Workplace<Series>,
+  { source, resultFields }: { source: Source; resultFields: readonly string[] },
+): Series {
   const replay = openReplay(place);
   const { session, recording } = replay;
   const { startTick, endTick, frames } = recording.metadata;
   const declared = measuresOf(session.simulation.definition);
   const every = Math.max(1, Math.ceil(frames / MOST_SAMPLES));
-  const series: Series = [[], ...declared.map(() => [])];
+  const series: Series = [[], ...[...declared, ...resultFields].map(() => [])];
   for (const tick of ticksOf(replay, source, place, series)) {
     if ((tick - startTick) % every !== 0 && tick !== endTick) continue;
-    const row = [tick, ...declared.map((measure) => drawable(readMeasure(session, measure)))];
+    const result = resultFields.length > 0 ? session.result : undefined;
+    const row = [
+      tick,
+      ...declared.map((measure) => drawable(readMeasure(session, measure))),
+      ...resultFields.map((name) => drawable(isObject(result) ? Number(result[name]) : NaN)),
+    ];
     row.forEach((value, line) => series[line].push(value as number));
   }
   return series;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { measuresOf } from "../../src/sim/measures.ts";
-import type { Plotted } from "../jobs/series.ts";
+import { resultFieldsOf, type Plotted } from "../jobs/series.ts";
 import type { Desk } from "./desk.ts";
 import { Origin } from "./origin.tsx";
 import { CostPanel } from "./panels/cost-panel.tsx";
@@ -22,9 +22,10 @@ export function SidePanel({ desk, tab, onTab }: { desk: Desk; tab: Tab; onTab: (
   // They take a whole replay, so they wait to be asked for, and then stay.
   const wantsMeasures = useRef(false);
   wantsMeasures.current ||= tab === "Measures";
+  const resultFields = useMemo(() => resultFieldsOf(viewer.session), []);
   const lacks: Partial<Record<Tab, boolean>> = {
     Diff: viewer.comparison.against === "keyframes" && !findings.divergence,
-    Measures: measuresOf(viewer.session.simulation.definition).length === 0,
+    Measures: measuresOf(viewer.session.simulation.definition).length + resultFields.length === 0,
   };
   const Panel = tab === "Measures" ? undefined : PANELS[tab];
   return (
@@ -44,7 +45,7 @@ export function SidePanel({ desk, tab, onTab }: { desk: Desk; tab: Tab; onTab: (
       )}
       {wantsMeasures.current && (
         <div class="panel" role="tabpanel" key="measures" hidden={tab !== "Measures"}>
-          <MeasurePlots desk={desk} />
+          <MeasurePlots desk={desk} resultFields={resultFields} />
         </div>
       )}
       <Origin desk={desk} />

@@ -40,8 +40,8 @@ export function CostPanel({ desk: { viewer, act } }: { desk: Desk }): VNode {
       ) : (
         <div class="row spread">
           <span>
-            {((milliseconds * 1000) / log.ticks).toFixed(1)} µs a tick, over {count(log.ticks)} ticks on{" "}
-            {session.backend}
+            {((milliseconds * 1000) / log.ticks).toFixed(1)} µs a tick, over {count(log.ticks)}{" "}
+            {log.ticks === 1 ? "tick" : "ticks"} on {session.backend}
           </span>
           <button onClick={() => act(() => log.clear())}>Reset</button>
         </div>

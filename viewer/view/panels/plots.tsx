@@ -14,8 +14,11 @@ import { Chart } from "./chart.tsx";
 
 const REPLAYING = "Replaying…";
 
-/** A field's values, or with none named the measures'. The note says how the job stands. */
-function useSeries({ viewer: { files, source } }: Desk, plotted?: Plotted): [Series | undefined, note: string] {
+/** A field's values, or else those of the measures and of some of the result's fields. The note says how the job stands. */
+function useSeries(
+  { viewer: { files, source } }: Desk,
+  wanted: Plotted | string[],
+): [Series | undefined, note: string] {
   const { site } = useShell().program;
   const [series, setSeries] = useState<Series>();
   const [note, setNote] = useState(REPLAYING);
@@ -24,15 +27,15 @@ function useSeries({ viewer: { files, source } }: Desk, plotted?: Plotted): [Ser
       setSeries(undefined);
       setNote(REPLAYING);
       const [bytes, options] = [[files[0].bytes], { signal, onProgress: setSeries }];
-      const job = plotted
-        ? runJob("plot", site, bytes, { ...options, argument: { ...plotted, source } })
-        : runJob("measures", site, bytes, { ...options, argument: { source } });
+      const job = Array.isArray(wanted)
+        ? runJob("measures", site, bytes, { ...options, argument: { source, resultFields: wanted } })
+        : runJob("plot", site, bytes, { ...options, argument: { ...wanted, source } });
       job.then(
         ([ticks]) => setNote(`${count(ticks.length)} ticks`),
         (error: unknown) => setNote(messageOf(error)),
       );
     },
-    [source, plotted?.path, plotted?.stamp],
+    [source, wanted],
   );
   return [series, note];
 }
@@ -60,13 +63,14 @@ function readingOf(series: Series | undefined, line: number, tick: number): stri
   return `${value === null ? "not finite" : valueText(value)} at tick ${count(sampled)}`;
 }
 
-export function MeasurePlots({ desk }: { desk: Desk }): VNode {
+export function MeasurePlots({ desk, resultFields }: { desk: Desk; resultFields: string[] }): VNode {
   const { session, tick } = desk.viewer;
-  const [series, note] = useSeries(desk);
+  const [series, note] = useSeries(desk, resultFields);
+  const names = [...measuresOf(session.simulation.definition).map(({ name }) => name), ...resultFields];
   return (
     <>
       <p class="faint">{note}</p>
-      {measuresOf(session.simulation.definition).map(({ name }, at) => (
+      {names.map((name, at) => (
         <figure class="plot" key={name} aria-label={name}>
           <figcaption>
             <code>{name}</code>

@@ -5,6 +5,9 @@ import { Meter } from "../../ui/parts.tsx";
 import { useShell } from "../../ui/shell.ts";
 import type { Viewer } from "../viewer.ts";
 
+/** Before this, the costliest system is a matter of chance. */
+const ENOUGH_TICKS = 60;
+
 const placeOf = ({ file, line }: SourceLine): string => (file ? `${file.replace(/.*[/\\]/, "")}:${line}: ` : "");
 
 /** Why it is not compiled, or for the costliest system what would make it faster. */
@@ -28,13 +31,13 @@ export function SystemCosts({ viewer: { session, log } }: { viewer: Viewer }): V
           <tr>
             <th colSpan={2}>Cost by system</th>
             <th>Runs as</th>
-            <th>Mean µs</th>
+            <th>µs</th>
           </tr>
         </thead>
         <tbody>
           {systems.map((system, rank) => {
             const { name, as, lanes } = system;
-            const reason = reasonOf(system, rank === 0 && log.ticks > 0);
+            const reason = reasonOf(system, rank === 0 && log.ticks >= ENOUGH_TICKS);
             return (
               <Fragment key={name}>
                 <tr>
@@ -42,7 +45,7 @@ export function SystemCosts({ viewer: { session, log } }: { viewer: Viewer }): V
                   <td class="bar">
                     <Meter label={name} share={msOf(system) / msOf(systems[0])} />
                   </td>
-                  <td title={lanes > 1 ? `in ${lanes} SIMD lanes` : undefined}>{lanes > 1 ? `${as} ×${lanes}` : as}</td>
+                  <td title={lanes > 1 ? `in ${lanes} SIMD lanes` : undefined}>{as}</td>
                   <td>{log.ticks > 0 && ((msOf(system) * 1000) / log.ticks).toFixed(1)}</td>
                 </tr>
                 {reason && (
