@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const source = (path) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+const WIDE = ["tests/wide/**/*.test.ts", "tests/**/*.slow.test.ts"];
 
 export default defineConfig({
   resolve: {
@@ -19,10 +20,10 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
-      // What needs only Node and npm.
-      { extends: true, test: { name: "core", include: ["tests/**/*.test.ts"], exclude: ["tests/wide/**"] } },
-      // What needs other programs, which .ci/run installs.
-      { extends: true, test: { name: "wide", include: ["tests/wide/**/*.test.ts"] } },
+      // What is quick, and needs only Node and npm.
+      { extends: true, test: { name: "core", include: ["tests/**/*.test.ts"], exclude: WIDE } },
+      // What is slow or needs other programs, which .ci/run installs.
+      { extends: true, test: { name: "wide", include: WIDE } },
     ],
   },
 });
