@@ -12,7 +12,8 @@ import { count, print, table } from "../dist/cli/reports/output.js";
 import { FrameRun } from "../dist/sim/inputs.js";
 
 const { values: flags } = parseArgs({ options: { brief: { type: "boolean" } } });
-const [FEW, MANY] = flags.brief ? [2, 8] : [200, 2200];
+const [FEW, MANY] = flags.brief ? [2, 8] : [100, 500];
+const ROUNDS = flags.brief ? 1 : 5;
 const [RUN_MS, TARGET, DROPS] = [10, 0.1, 500];
 
 const here = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
@@ -50,21 +51,29 @@ function sweep(ticks: number, shape: readonly string[]): number {
   return processes.reduce((sum, line) => sum + JSON.parse(line).cpuSeconds * 1000, 0);
 }
 
-const SHAPES: Record<string, (runs: number) => string[]> = {
+type Shape = (runs: number) => string[];
+
+const SHAPES: Record<string, Shape> = {
   "many seeds of two values": (runs) => ["--vary", "fall=6,6.001", "--seeds", String(runs / 2)],
   "one seed of many values": (runs) => ["--vary", `fall=6:${(6 + (runs - 1) / 1e5).toFixed(5)}:0.00001`],
 };
+
+/** The ticks are timed on both sides of the sweeps, since a machine's speed drifts. */
+function measure(ticks: number, shapeOf: Shape): Record<"own" | "each" | "start" | "overhead", number> {
+  const before = ticksAlone(ticks, FEW);
+  const [few, many] = [FEW, MANY].map((runs) => sweep(ticks, shapeOf(runs)));
+  const [own, each] = [(before + ticksAlone(ticks, FEW)) / 2, (many - few) / (MANY - FEW)];
+  return { own, each, start: few - each * FEW, overhead: each / own - 1 };
+}
 
 try {
   ticksAlone(5000, 10);
   const ticks = Math.ceil((RUN_MS / ticksAlone(5000, 10)) * 5000);
   const rows = Object.entries(SHAPES).map(([name, shapeOf]) => {
-    const own = ticksAlone(ticks, FEW);
-    const [few, many] = [FEW, MANY].map((runs) => sweep(ticks, shapeOf(runs)));
-    const each = (many - few) / (MANY - FEW);
-    const overhead = each / own - 1;
+    const rounds = Array.from({ length: ROUNDS }, () => measure(ticks, shapeOf));
+    const { own, each, start, overhead } = rounds.sort((a, b) => a.overhead - b.overhead)[ROUNDS >> 1];
     const verdict = `${(overhead * 100).toFixed(1)}% (${overhead < TARGET ? "met" : "missed"})`;
-    return [name, `${own.toFixed(2)} ms`, `${each.toFixed(2)} ms`, verdict, `${count(few - each * FEW)} ms`];
+    return [name, `${own.toFixed(2)} ms`, `${each.toFixed(2)} ms`, verdict, `${count(start)} ms`];
   });
   print(`Runs of ${count(ticks)} ticks, on one core. The target is an overhead under ${TARGET * 100}%.`);
   print(...table([["sweep", "ticks alone", "CPU a run", "overhead", "CPU to start"], ...rows], [1, 2, 3, 4]));

@@ -13,14 +13,17 @@ import { compileSimulation } from "../../dist/compiler/compile-simulation.js";
 import { importTracked } from "../../dist/compiler/load/import-simulation.js";
 import { OBSERVATION_SIZE } from "../../dist/systems/bot/observe.js";
 import { inCheckout, ROOT, workloadFile, type Conditions } from "./checkout.ts";
-import { hasCCompiler, PORTS, stateOf, timePort } from "./native.ts";
+import { buildPort, hasCCompiler, PORTS, stateOf } from "./native.ts";
 import { WORKLOAD_HASHES } from "./workloads.ts";
 
-export type Times = Partial<Record<"ts" | "compiled" | "twoThreads" | "given" | "release" | "native", number>>;
+type Side = "ts" | "compiled" | "twoThreads" | "given" | "release" | "besideNative" | "native";
+export type Times = Partial<Record<Side, number>>;
 
 const [kind, name, given] = process.argv.slice(2);
 const { brief, release, folder }: Conditions = JSON.parse(given);
 const [WARM_TICKS, TIMED_TICKS] = brief ? [5, 5] : [20, 80];
+/** Each has as many ticks as the warm-up. */
+const ROUNDS_WITH_PORT = brief ? 1 : 9;
 const SMALL: Readonly<Record<string, object>> = {
   sparks: { count: 5003 },
   crowd: { count: 5003 },
@@ -79,6 +82,18 @@ function tickInTurns(sessions: Readonly<Record<string, Session>>, ticks: number)
   return Object.fromEntries(Object.keys(sessions).map((key, at) => [key, timings[at].medianMs]));
 }
 
+/** A session and its C port take turns over the same ticks. Gives the round with the median ratio. */
+function againstPort(session: Session): Times {
+  const timePort = buildPort(name, folder);
+  tickInTurns({ session }, WARM_TICKS);
+  const rounds = Array.from({ length: ROUNDS_WITH_PORT }, () => {
+    const before = stateOf(name, session);
+    const { compiled = NaN } = tickInTurns({ compiled: session }, WARM_TICKS);
+    return { besideNative: compiled, native: timePort(before, WARM_TICKS, session) };
+  });
+  return rounds.sort((a, b) => a.besideNative / a.native - b.besideNative / b.native)[ROUNDS_WITH_PORT >> 1];
+}
+
 async function workload(): Promise<Times> {
   const simulation = await loadCompiled(workloadFile(name));
   const start = { seed: 5, settings: brief ? SMALL[name] : {} } as StartOptions;
@@ -90,10 +105,9 @@ async function workload(): Promise<Times> {
     ...(release && { release: (await loadIn(release, workloadFile(name))).start({ ...start, threads: 2 }) }),
   };
   tickInTurns(sessions, WARM_TICKS);
-  const warm = name in PORTS && hasCCompiler() ? stateOf(name, compiled) : undefined;
   const times = tickInTurns(sessions, TIMED_TICKS);
   if (!brief) requireEqual(`${name} and release 0.1.0`, [compiled.stateHash, WORKLOAD_HASHES[name]]);
-  return { ...times, native: warm && timePort(name, warm, TIMED_TICKS, compiled, folder) };
+  return { ...times, ...(name in PORTS && hasCCompiler() && againstPort(simulation.start(start))) };
 }
 
 async function withoutKernels(): Promise<Times> {

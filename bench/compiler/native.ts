@@ -47,15 +47,19 @@ export function stateOf(name: string, { world }: Session): Buffer {
 }
 
 /** Gives the median milliseconds of a tick. `ended` is a session that has run those ticks from `start`. */
-export function timePort(name: string, start: Buffer, ticks: number, ended: Session, folder: string): number {
+type TimePort = (start: Buffer, ticks: number, ended: Session) => number;
+
+export function buildPort(name: string, folder: string): TimePort {
   const program = join(folder, name);
   execFileSync(COMPILER, [...FLAGS, ...VECTORS, inCheckout(`bench/native/${name}.c`), "-o", program, "-lm"]);
-  const settings = PORTS[name].settings.map((setting) => Reflect.get(ended.settings, setting));
-  const output = execFileSync(program, [ticks, ended.world.dt, ...settings].map(String), {
-    input: start,
-    maxBuffer: 2 * start.length,
-  });
-  if (!output.subarray(0, start.length).equals(stateOf(name, ended)))
-    throw new Error(`The C port of ${name} ends on another state than retick.`);
-  return output.readDoubleLE(start.length);
+  return (start, ticks, ended) => {
+    const settings = PORTS[name].settings.map((setting) => Reflect.get(ended.settings, setting));
+    const output = execFileSync(program, [ticks, ended.world.dt, ...settings].map(String), {
+      input: start,
+      maxBuffer: 2 * start.length,
+    });
+    if (!output.subarray(0, start.length).equals(stateOf(name, ended)))
+      throw new Error(`The C port of ${name} ends on another state than retick.`);
+    return output.readDoubleLE(start.length);
+  };
 }

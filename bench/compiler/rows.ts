@@ -67,9 +67,9 @@ export function workloadRows(names: readonly string[], conditions: Conditions): 
       : [{ what: "the workloads on two threads", needs: RELEASE }]),
     ...timed
       .filter(({ name }) => name in PORTS)
-      .map(({ name, compiled, native }) =>
+      .map(({ name, besideNative, native }) =>
         native
-          ? atMost(`compiled / C, ${name}`, 1.5, ratio(compiled, native))
+          ? atMost(`compiled / C, ${name}`, 1.5, ratio(besideNative, native))
           : { what: `${name} in C`, needs: "a C compiler, as cc or in CC" },
       ),
   ];
