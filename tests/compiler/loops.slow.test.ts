@@ -66,3 +66,13 @@ it("stencils get lanes, and keep their edges at any size", () => {
   for (const side of [5, 26, 67])
     expect(retick(["parity", "--sim", file, "--set", `side=${side}`, "--ticks", 4, "--json"]).json.status).toBe("ok");
 }, 110_000);
+
+it("a stencil's inner loop keeps its lanes in the code that threads run", () => {
+  const emitted = join(tempFolder(), "stencils.txt");
+  retick(["build", "--sim", join(ROOT, "tests/compiler/fixtures/stencils.ts"), "--emit", emitted]);
+  const shares = readFileSync(emitted, "utf8")
+    .split(/^function /m)
+    .filter((text) => text.startsWith("share"));
+  // The first counts in whole numbers.
+  expect(shares.map((text) => /f(32x4|64x2)\.mul/.test(text))).toEqual([false, true, true, true]);
+});

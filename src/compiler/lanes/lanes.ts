@@ -3,7 +3,7 @@
 import { countedLoop, type CountedLoop } from "../analyse/counted-loop.ts";
 import { Builder, i32 } from "../ir/builder.ts";
 import { contains, type Node } from "../ir/node.ts";
-import { givingUp, isLong, MOST_GIVING_UP } from "../rows/estimate.ts";
+import { givingUp, isLong, MOST_GIVING_UP, reachingLongLoop } from "../rows/estimate.ts";
 import { keepToInterior } from "../rows/interior.ts";
 import { obstacleOf, Ownership } from "../rows/ownership.ts";
 import { isScalarOnly, RARE, rowOf, type Obstacle, type Row } from "../rows/row.ts";
@@ -89,7 +89,10 @@ function tryLanes(loop: Node, verdicts: Verdicts, isForced: boolean, isShort: bo
   if (!counted) return undefined;
   const obstacleIn = obstaclesIn(loop, counted);
   const row = rowOf(loop, counted, obstacleIn);
-  const { share, worst } = givingUp(row.body, (node) => row.obstacles.has(node));
+  const { share: atCuts, worst } = givingUp(row.body, (node) => row.obstacles.has(node));
+  // A long loop that is cut in its first turn leaves only its test, which looks like an even chance.
+  const turn = (loop.body as Node[]).filter((node) => node !== counted.test);
+  const share = Math.max(atCuts, isForced ? 0 : reachingLongLoop(turn) - reachingLongLoop(row.body));
   // A short loop has no time to learn that its groups keep giving up.
   if (isShort && !isForced && share > MOST_GIVING_UP / 4) return undefined;
   const doesWork = contains(row.body, (node) => node.op === "store" || row.obstacles.has(node));

@@ -31,7 +31,7 @@ function chanceOf({ args: [condition], body = [] }: Node): number {
   return meansDead ? 1 - PASSES_LIVENESS : PASSES_LIVENESS;
 }
 
-function isLarge(node: Node, depth = 0): boolean {
+export function isLarge(node: Node, depth = 0): boolean {
   const { op, access, args, value } = node;
   if (op === "const") return depth === 0 && (value as number) >= TURNS.many / 4;
   if (access) return /^(kind\.(end|count)|query length|settings\.)|\.count$/.test(access.region.name);
@@ -88,6 +88,13 @@ export function givingUp(
   );
   const [worst] = [...cuts].sort((a, b) => b[1] - a[1])[0] ?? [];
   return { share: [...cuts.values()].reduce((sum, share) => sum + share, 0), worst };
+}
+
+/** The share of rows that get to a long loop. */
+export function reachingLongLoop(body: readonly Node[]): number {
+  let most = 0;
+  visitLikely(body, (node, share) => node.op === "loop" && isLong(node) && (most = Math.max(most, share)));
+  return most;
 }
 
 /** Above this share, rows give up too often for lanes or threads to pay. */

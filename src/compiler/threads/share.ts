@@ -15,12 +15,15 @@ import {
   type Func,
   type Type,
 } from "../ir/node.ts";
+import { isLarge } from "../rows/estimate.ts";
 import { copyBody, type Row } from "../rows/row.ts";
 import { Variable } from "../rows/variable.ts";
 
 export const THREADS = linked("i32", new Linked(["threads"], 64));
 const spare = (name: string): Region => new Region(name, "temporary", { base: new Linked(["spare", name]) });
 const [ARGUMENTS, SHARES, ROWS, ORDER] = ["arguments", "shares", "rows", "order"].map(spare);
+/** The same memory, by a name from which the estimates still see that a loop up to such an argument is long. */
+const COUNTS = new Region("arguments.count", "temporary", { base: ARGUMENTS.base });
 
 /** Shares begin on whole cache lines of every column. */
 const ALIGNMENT = 64;
@@ -131,7 +134,10 @@ export function shareOf(name: string, row: Row, read: ReadonlySet<Region>, isInC
   const captured = capturedBy(row);
   const [from, to, heap] = [0, 1, 2].map((index) => out.load("i32", argument(index, "i32"), i32(0)));
   const renamed = new Map(
-    captured.map((node, index) => [node, out.load(node.type, argument(FIRST_CAPTURED + index, node.type), i32(0))]),
+    captured.map((node, index) => {
+      const region = isLarge(node) ? COUNTS : ARGUMENTS;
+      return [node, out.load(node.type, { ...argument(FIRST_CAPTURED + index, node.type), region }, i32(0))];
+    }),
   );
   const part = (whole: Node, index: Node): Node =>
     out.op("i32.and", out.op("i32.mul", out.op("i32.div_u", whole, THREADS), index), i32(-ALIGNMENT));
