@@ -5,7 +5,7 @@ import { parquetReadObjects } from "hyparquet";
 import { describe, expect, test } from "vitest";
 import { botInputs, record } from "retick";
 import { exportTable } from "retick/node";
-import { retick, tempFolder } from "../support/cli.ts";
+import { retick, ROOT, tempFolder } from "../support/cli.ts";
 import { MINER, miner } from "./support.ts";
 
 const folder = tempFolder();
@@ -81,10 +81,10 @@ test("an export that fails names the file, and leaves nothing behind", async () 
 
 describe("--inputs", () => {
   let count = 0;
-  function runWith(content, extension = "csv") {
+  function runWith(content, extension = "csv", simulation = MINER) {
     const inputs = join(folder, `inputs-${count++}.${extension}`);
     writeFileSync(inputs, content);
-    return retick(["run", ...MINER, "--seed", 7, "--inputs", inputs, "--json"]);
+    return retick(["run", ...simulation, "--seed", 7, "--inputs", inputs, "--json"]);
   }
 
   test.each(["csv", "jsonl"])("replays an export to %s, actions and all", async (format) => {
@@ -104,6 +104,15 @@ describe("--inputs", () => {
     expected.tick([{ dx: 0.5, aim: -1.25, dig: true }]);
     while (expected.ticks < 1200) expected.tick([{ dx: expected.ticks === 1199 ? 1 : 0 }]);
     expect(runWith(content).json.stateHash).toBe(expected.stateHash);
+  });
+
+  test("with actions alone, passes over a column of remarks, and refuses a misspelt one", () => {
+    const order = '"[{""type"":""form"",""payload"":{""name"":""a"",""stops"":[3]}}]"';
+    const [remarked, misspelt] = [`tick,actions,Remarks\n1,${order},go\n`, `tick,actoins\n1,${order}\n`].map(
+      (content) => runWith(content, "csv", ["--sim", join(ROOT, "tests/released/caravan.ts")]),
+    );
+    expect([remarked.json.result.camels, remarked.stderr]).toEqual([40, expect.stringContaining("Remarks")]);
+    expect(misspelt).toMatchObject({ status: 2, stderr: expect.stringContaining('Unknown column "actoins"') });
   });
 
   test.each([

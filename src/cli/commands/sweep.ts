@@ -76,7 +76,7 @@ export function declareSweep(program: Command): void {
     .option("--vary <key=values>", "a setting and its values: V1,V2 or FROM:TO:STEP (repeatable)", pairs)
     .option("--seeds <n>", "the runs of each combination (default: 1)", wholeNumber)
     .option("--seed <n>", "the first seed (default: 0)", seed)
-    .requiredOption("--ticks <n>", "the tick to stop at, unless the simulation ends first", wholeNumber)
+    .requiredOption("--ticks <n>", "required: the tick to stop at, unless the simulation ends first", wholeNumber)
     .option("--every <n>", "a row at tick 0 and every so many ticks (default: at the last tick only)", wholeNumber)
     .requiredOption("-o, --out <file>", "the table: a .csv, .parquet or .jsonl file")
     .option("--format <name>", "csv, parquet or jsonl (default: by the file's name)")

@@ -108,8 +108,11 @@ function sortColumns({ members }: Struct, given: readonly string[]): Columns {
     if (name) (fields.has(name) ? columns.inputs : columns.own).set(spelling, fields.get(name) ?? name);
     else if (!OBSERVED.test(spelling)) columns.ignored.push(spelling);
   }
-  // While a field has no column, one that is unknown may be that field misspelt.
-  const isWhole = fields.size > 0 && new Set(columns.inputs.values()).size === fields.size;
+  // While a field has no column, one that is unknown may be that field misspelt. With no fields, that holds of the actions.
+  const isWhole =
+    fields.size > 0
+      ? new Set(columns.inputs.values()).size === fields.size
+      : [...columns.own.values()].includes("actions");
   if (isWhole || columns.ignored.length === 0) return columns;
   throw new RetickError("input", unknownName("column", columns.ignored[0], names));
 }
