@@ -31,6 +31,11 @@ const golden = {
   recordings: each(Object.keys(RECORDINGS), (name, file) => run("record", ...RECORDINGS[name], "-o", file)),
   saves: each(SAVES, (_, file) => run("run", "--ticks", SAVED_AT, "--log", "--save", file)),
 };
+const CARAVAN = ["--sim", join(ROOT, "tests/released/caravan.ts"), "--ticks", 400];
+golden.caravan = {
+  recording: run("record", ...CARAVAN, "--keyframes", 100, "-o", join(folder, "caravan.rtk")),
+  saves: each(["caravan.rtks", "caravan.json"], (_, file) => run("run", ...CARAVAN, "--save", file)),
+};
 // A later bot may play differently, so a loaded save goes on with neutral inputs.
 const session = await loadSaveFile(await load(arena), join(folder, SAVES[0]));
 while (session.ticks < RESUMED_TO) session.tick();

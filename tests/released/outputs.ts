@@ -46,6 +46,9 @@ const CALLS = [
   ["diff, desync", 1, "diff --sim sound.js desync-1.json"],
   ["diff --against", 1, "diff --sim sound.js --against drifting.js --set boats=60"],
   ["diff --capture", 1, "diff --sim sound.js --capture capture.jsonl"],
+  ["diff FOLDER", 1, "diff runs --sim sound.js --against drifting.js --jobs 1"],
+  ["sweep", 0, "sweep --sim sound.js --vary boats=2,3 --seeds 2 --ticks 10 --jobs 1 -o sweep.csv"],
+  ["export --tidy", 0, "export --sim sound.js a.rtk --fields Dock --tidy -o tidy.jsonl"],
   ["parity", 0, "parity --ticks 10"],
   ["parity --math", 0, "parity --math"],
   ["check, random", 1, "check --sim random.js"],
@@ -59,7 +62,7 @@ const CALLS = [
 ];
 
 const FILES = [
-  ...["save.json", "desync-1.json", "report.jsonl", "report.csv"],
+  ...["save.json", "desync-1.json", "report.jsonl", "report.csv", "sweep.csv", "tidy.jsonl"],
   ...["ticks.jsonl", "actions.jsonl", "events.jsonl", "commands.csv", "entities.parquet"],
 ];
 

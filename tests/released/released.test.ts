@@ -6,10 +6,12 @@ import { load, logOf, openPlayback, verify } from "retick";
 import { arena } from "retick/arena";
 import { loadSaveFile } from "retick/node";
 import { describe, expect, it } from "vitest";
+import caravanDefinition from "./caravan.ts";
 import { ROOT, surface } from "./surface.ts";
 
 const RELEASES = join(ROOT, "tests/fixtures/released");
 const simulation = await load(arena);
+const caravan = await load(caravanDefinition);
 const present = new Set(surface());
 const hashesOf = ({ ticks, stateHash, commandHash }) => ({ ticks, stateHash, commandHash });
 
@@ -36,6 +38,21 @@ describe.each(readdirSync(RELEASES))("release %s", (version) => {
       expect(hashesOf(logOf(session).replay())).toEqual(hashesOf(expected));
       while (session.ticks < golden.resumed.ticks) session.tick();
       expect(hashesOf(session)).toEqual(golden.resumed);
+    });
+  });
+
+  // Release 0.1.0 had none of what the caravan uses.
+  describe.each(version === "0.1.0" ? [] : ["ts", "wasm"])("the caravan on %s", (backend) => {
+    it("verifies, and seeks to its last hashes", () => {
+      const [bytes, expected] = [readFileSync(path("caravan.rtk")), golden.caravan.recording];
+      expect(verify(caravan, bytes, { backend })).toMatchObject({ status: "ok", result: expected.result });
+      const playback = openPlayback(caravan, bytes, { backend });
+      playback.seek(expected.ticks);
+      expect(hashesOf(playback.session)).toEqual(hashesOf(expected));
+    });
+
+    it.each(Object.entries(golden.caravan.saves))("loads %s whole", async (name, expected) => {
+      expect(hashesOf(await loadSaveFile(caravan, path(name), { backend }))).toEqual(hashesOf(expected));
     });
   });
 
