@@ -108,6 +108,24 @@ it("a click on an entity shows its fields, wherever the camera is, and a field c
   await pastTick(page, 700);
 });
 
+it("zooming in keeps to a player who is at the wall", async () => {
+  const session = (await load(arena)).start({ seed: 3 });
+  const recorder = record(session);
+  while (session.ticks < 300) session.tick([{ moveX: 1 }]);
+  const page = await openAt(300, `${await staticHost({ "wall.rtk": await recorder.finish() })}?file=wall.rtk`);
+  for (let times = 0; times < 8; times++) await click(page, "Zoom in");
+  const { x, y, width, height } = await page.locator(".stage").boundingBox();
+  await expect
+    .poll(
+      async () => {
+        await page.mouse.click(x + width / 2, y + height / 2);
+        return page.locator('[data-path="player[0].Position.x"]').count();
+      },
+      { timeout: 20_000 },
+    )
+    .toBe(1);
+});
+
 it("exports a clip that verifies", async () => {
   const page = await openAt(650);
   await page.keyboard.press("i");

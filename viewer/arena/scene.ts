@@ -54,9 +54,9 @@ export class ArenaScene implements Scene {
     camera.fit({ left: 0, top: 0, width: size, height: size });
   }
 
-  follow(camera: Camera): void {
+  follow(camera: Camera, zoom?: number): void {
     const { size } = this.#world.Field;
-    camera.zoom = Math.max(LEAST_ZOOM, Math.sqrt(camera.width * camera.height) / SIGHT);
+    camera.zoom = zoom ?? Math.max(LEAST_ZOOM, Math.sqrt(camera.width * camera.height) / SIGHT);
     const keptIn = (at: number, pixels: number): number => {
       const half = Math.min(pixels / camera.zoom / 2 - VERGE, size / 2);
       return Math.min(size - half, Math.max(half, at));

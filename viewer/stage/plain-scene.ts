@@ -60,8 +60,9 @@ export class PlainScene implements Scene {
     camera.fit({ left: left + (width - wide) / 2, top: top + (height - high) / 2, width: wide, height: high });
   }
 
-  follow(camera: Camera): void {
+  follow(camera: Camera, zoom?: number): void {
     this.fit(camera);
+    if (zoom !== undefined) camera.zoom = zoom;
   }
 
   draw(frame: Frame): void {

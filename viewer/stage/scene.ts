@@ -13,8 +13,8 @@ export interface Scene {
   readonly root?: Container;
   /** `fraction` is how far to go from the last state towards the present one. */
   prepare?(fraction: number): void;
-  /** Points the camera at the action. */
-  follow(camera: Camera): void;
+  /** Points the camera at the action, with the zoom that the user chose, if any. */
+  follow(camera: Camera, zoom?: number): void;
   /** Shows the whole world. */
   fit(camera: Camera): void;
   onTick?(result: TickResult): void;

@@ -45,9 +45,7 @@ export class Lookout {
     const place = placeOfSelection(session, selection);
     if (this.mode === "fit") scene.fit(camera);
     if (this.mode === "follow") {
-      const { zoom } = camera;
-      scene.follow(camera);
-      if (this.#hasOwnZoom) camera.zoom = zoom;
+      scene.follow(camera, this.#hasOwnZoom ? camera.zoom : undefined);
       if (place) camera.centreOn(place);
     }
     const frame = stage.draw(scene);
