@@ -8,8 +8,9 @@ const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-E
 
 // The caller does any share that no worker has claimed, so equal hashes alone would not show that a worker ran.
 const HORDE = `
-  import { botInputs, load } from "./retick.js";
-  import { arena } from "./retick-arena.js";
+  const { page: files } = await (await fetch("site.json")).json();
+  const { botInputs, load } = await import("./" + files.modules.retick);
+  const { arena } = await import("./" + files.modules["retick/arena"]);
 
   const { compareExchange } = Atomics;
   let [workers, sharesOfWorkers] = [0, 0];
@@ -21,7 +22,7 @@ const HORDE = `
   globalThis.Worker = class extends Worker {
     constructor(...args) { super(...args); workers++; }
   };
-  const simulation = await load(arena, { wasm: "arena.wasm" });
+  const simulation = await load(arena, { wasm: files.arena });
   const session = simulation.start({ seed: 4, threads: 2, settings: { mode: "horde", creatures: ${CREATURES} } });
   do {
     await new Promise((resume) => setTimeout(resume));
@@ -46,7 +47,7 @@ const hash = retick([
 ]).json.stateHash;
 
 async function runHorde(headers) {
-  const html = `<!doctype html><link rel="icon" href="icon.svg"><script type="module">${HORDE}</script>`;
+  const html = `<!doctype html><link rel="icon" href="data:,"><script type="module">${HORDE}</script>`;
   const page = await openPage(await staticHost({ "index.html": html }, headers));
   return [page, await (await page.waitForFunction(() => globalThis.report)).jsonValue()];
 }
