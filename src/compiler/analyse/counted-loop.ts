@@ -34,6 +34,10 @@ export function countedLoop(loop: Node): CountedLoop | undefined {
   return countsByOne ? { counter, from: loop.args[at], to, isInclusive, sign, test, inside, leavesEarly } : undefined;
 }
 
+/** The loop's body, without the test that leaves it. */
+export const turnOf = ({ body = [] }: Node, { test }: Pick<CountedLoop, "test">): Node[] =>
+  body.filter((node) => node !== test);
+
 /** The terms that a value adds to the counter, each fixed outside the loop. Undefined if it is no such sum. */
 export function offsetFromCounter(
   node: Node,

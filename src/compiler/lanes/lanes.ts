@@ -1,6 +1,6 @@
 // Runs a counted loop four rows at a time. The loop itself stays, for the tail and for each group that gives up.
 
-import { countedLoop, type CountedLoop } from "../analyse/counted-loop.ts";
+import { countedLoop, turnOf, type CountedLoop } from "../analyse/counted-loop.ts";
 import { Builder, i32 } from "../ir/builder.ts";
 import { contains, type Node } from "../ir/node.ts";
 import { givingUp, isLong, MOST_GIVING_UP, reachingLongLoop } from "../rows/estimate.ts";
@@ -91,8 +91,7 @@ function tryLanes(loop: Node, verdicts: Verdicts, isForced: boolean, isShort: bo
   const row = rowOf(loop, counted, obstacleIn);
   const { share: atCuts, worst } = givingUp(row.body, (node) => row.obstacles.has(node));
   // A long loop that is cut in its first turn leaves only its test, which looks like an even chance.
-  const turn = (loop.body as Node[]).filter((node) => node !== counted.test);
-  const share = Math.max(atCuts, isForced ? 0 : reachingLongLoop(turn) - reachingLongLoop(row.body));
+  const share = Math.max(atCuts, isForced ? 0 : reachingLongLoop(turnOf(loop, counted)) - reachingLongLoop(row.body));
   // A short loop has no time to learn that its groups keep giving up.
   if (isShort && !isForced && share > MOST_GIVING_UP / 4) return undefined;
   const doesWork = contains(row.body, (node) => node.op === "store" || row.obstacles.has(node));

@@ -1,7 +1,7 @@
 // A loop that only adds up: each turn adds at most one term to each of its variables, and no term depends on them.
 // A turn that starts from zeros then gives its terms.
 
-import type { CountedLoop } from "../analyse/counted-loop.ts";
+import { turnOf, type CountedLoop } from "../analyse/counted-loop.ts";
 import { Builder, i32 } from "../ir/builder.ts";
 import { constant, hasEffect, Node, param, walk } from "../ir/node.ts";
 import { tidyControl } from "../transform/tidy-control.ts";
@@ -73,7 +73,7 @@ function traceVariables(loop: Node, { counter, test, inside }: CountedLoop): Map
       origins.set(phi, { variable, stage: given.some((arg) => origins.get(arg)?.stage === "sum") ? "sum" : "same" });
     }
   }
-  loop.body?.filter((node) => node !== test).forEach(visit);
+  turnOf(loop, { test }).forEach(visit);
   return isSum ? origins : undefined;
 }
 
@@ -92,7 +92,7 @@ function checkTerms(body: readonly Node[], terms: ReadonlyMap<Node, Node>): Node
 /** A row whose outputs are the terms. */
 export function addendsOf(loop: Node, counted: CountedLoop): Row | undefined {
   const origins = traceVariables(loop, counted);
-  const turn = (loop.body ?? []).filter((node) => node !== counted.test);
+  const turn = turnOf(loop, counted);
   let isPlain = true;
   walk(turn, (node) => {
     const { op, callee } = node;

@@ -1,7 +1,7 @@
 // One turn of a counted loop, apart from the others: a row. Lanes and threads both run a copy of it in which whatever
 // must keep its order is cut off. A row that gets to such a cut gives up, and is run again, in order, by the loop itself.
 
-import type { CountedLoop } from "../analyse/counted-loop.ts";
+import { turnOf, type CountedLoop } from "../analyse/counted-loop.ts";
 import { jumpsOutOf, Node, param, walk, type Func } from "../ir/node.ts";
 import { tidyControl } from "../transform/tidy-control.ts";
 
@@ -89,8 +89,7 @@ export function rowOf(loop: Node, counted: CountedLoop, obstacleOf: (node: Node)
     return changes ? CARRIED : obstacleOf(node);
   }
 
-  const turn = (loop.body ?? []).filter((node) => node !== counted.test);
-  end.body = copyBody(turn, renamed, (node) => {
+  end.body = copyBody(turnOf(loop, counted), renamed, (node) => {
     for (const phi of node.params ?? [])
       if (carriers.has(phi)) renamed.set(phi, renamed.get(carriers.get(phi) as Node) as Node);
     const obstacle = obstacleAt(node);

@@ -4,7 +4,7 @@
 
 import { KIND } from "../../ecs/memory/abi.ts";
 import { MOST_SHARED_ARGUMENTS, MOST_SHARED_ROWS, SHARE_BYTES } from "../../wasm/compiled-format.ts";
-import { countedLoop, type CountedLoop } from "../analyse/counted-loop.ts";
+import { countedLoop, turnOf, type CountedLoop } from "../analyse/counted-loop.ts";
 import { Builder, i32 } from "../ir/builder.ts";
 import { contains, Linked, linked, Node, walk, type Access, type Func } from "../ir/node.ts";
 import { imported, wordAt } from "../library/world/places.ts";
@@ -60,10 +60,9 @@ function runListed(out: Builder, loop: Node, counted: CountedLoop, initial: Node
       ]);
       return out.block(types, (end) => {
         end.value = RARE;
-        const turn = (loop.body as Node[]).filter((node) => node !== counted.test);
         const finish = (node: Node, copy: Node): Node | undefined =>
           node.target === loop ? new Node("br", "none", others(copy.args), { target: end }) : undefined;
-        for (const node of copyBody(turn, renamed, finish)) out.body.push(node);
+        for (const node of copyBody(turnOf(loop, counted), renamed, finish)) out.body.push(node);
       });
     }),
   );
