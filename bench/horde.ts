@@ -4,6 +4,7 @@ import { load, type Backend, type Session, type ShapeOf } from "retick";
 import { arena } from "retick/arena";
 import { timeTogether, type Subject } from "../dist/bench/timing.js";
 import { startBitecsHorde } from "./horde-bitecs.ts";
+import { median } from "./median.ts";
 
 type Horde = Session<ShapeOf<typeof arena>>;
 
@@ -131,6 +132,6 @@ export function memory(scale: Scale): Record<string, number> {
     creatures,
     earlyBytes,
     lateBytes: resident(),
-    allocatedPerTick: allocated.sort((a, b) => a - b)[allocated.length >> 1],
+    allocatedPerTick: median(allocated),
   };
 }

@@ -10,6 +10,7 @@ import { parseArgs } from "node:util";
 import { loadSimulation } from "retick/node";
 import { count, print, table } from "../dist/cli/reports/output.js";
 import { FrameRun } from "../dist/sim/inputs.js";
+import { medianBy } from "./median.ts";
 
 const { values: flags } = parseArgs({ options: { brief: { type: "boolean" } } });
 const [FEW, MANY] = flags.brief ? [2, 8] : [100, 500];
@@ -71,7 +72,7 @@ try {
   const ticks = Math.ceil((RUN_MS / ticksAlone(5000, 10)) * 5000);
   const rows = Object.entries(SHAPES).map(([name, shapeOf]) => {
     const rounds = Array.from({ length: ROUNDS }, () => measure(ticks, shapeOf));
-    const { own, each, start, overhead } = rounds.sort((a, b) => a.overhead - b.overhead)[ROUNDS >> 1];
+    const { own, each, start, overhead } = medianBy(rounds, (round) => round.overhead);
     const verdict = `${(overhead * 100).toFixed(1)}% (${overhead < TARGET ? "met" : "missed"})`;
     return [name, `${own.toFixed(2)} ms`, `${each.toFixed(2)} ms`, verdict, `${count(start)} ms`];
   });

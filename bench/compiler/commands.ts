@@ -5,6 +5,7 @@ import { cpSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
+import { median } from "../median.ts";
 import { inCheckout, ROOT, workloadFile, type Conditions } from "./checkout.ts";
 
 /** The longest workload, and the example that is nearest to 200 lines. */
@@ -27,7 +28,7 @@ function inTurns(calls: readonly Call[], rounds: number, outcome?: (json: never)
   const runs = Array.from({ length: rounds }, () => calls.map((call) => call()));
   const outcomes = new Set(runs.flat().map(({ output }) => JSON.stringify(outcome?.(JSON.parse(output) as never))));
   if (outcomes.size > 1) throw new Error(`Timed commands ended apart: ${[...outcomes].join(" and ").slice(0, 500)}`);
-  return calls.map((_, at) => runs.map((round) => round[at].ms).sort((a, b) => a - b)[(rounds - 1) >> 1]);
+  return calls.map((_, at) => median(runs.map((round) => round[at].ms)));
 }
 
 /** This checkout's time, and then the release's. A recording that is not `ok` fails the command. */

@@ -12,6 +12,7 @@ import { moduleOf } from "../../dist/compiler/cache.js";
 import { compileSimulation } from "../../dist/compiler/compile-simulation.js";
 import { importTracked } from "../../dist/compiler/load/import-simulation.js";
 import { OBSERVATION_SIZE } from "../../dist/systems/bot/observe.js";
+import { medianBy } from "../median.ts";
 import { inCheckout, ROOT, workloadFile, type Conditions } from "./checkout.ts";
 import { buildPort, hasCCompiler, PORTS, stateOf } from "./native.ts";
 import { WORKLOAD_HASHES } from "./workloads.ts";
@@ -91,7 +92,7 @@ function againstPort(session: Session): Times {
     const { compiled = NaN } = tickInTurns({ compiled: session }, WARM_TICKS);
     return { besideNative: compiled, native: timePort(before, WARM_TICKS, session) };
   });
-  return rounds.sort((a, b) => a.besideNative / a.native - b.besideNative / b.native)[ROUNDS_WITH_PORT >> 1];
+  return medianBy(rounds, ({ besideNative, native }) => besideNative / native);
 }
 
 async function workload(): Promise<Times> {
