@@ -61,7 +61,8 @@ export function plot(place: Workplace<Series>, { path, stamp, source }: Plotted 
 export function resultFieldsOf(session: Session): string[] {
   const { measures = {} } = session.simulation.definition.behaviour;
   try {
-    const fields = isObject(session.result) ? Object.entries(session.result) : [];
+    const { result } = session;
+    const fields = isObject(result) ? Object.entries(result) : [];
     return fields.flatMap(([name, value]) => (typeof value === "number" && !Object.hasOwn(measures, name) ? name : []));
   } catch {
     // It may make sense only at the end of a run.
